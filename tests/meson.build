@@ -1,0 +1,25 @@
+check = dependency('check', required: get_option('tests'))
+if not check.found()
+  subdir_done()
+endif
+
+# A Check suite is a file that defines test_suite(), built with this dependency.
+suite = declare_dependency(
+  link_with: static_library('suite', 'suite.c', include_directories: root, dependencies: check),
+  include_directories: root,
+  dependencies: check)
+
+# Public graphs and benchmark data. Tests that read them skip when the folder is absent.
+shared_data = meson.project_source_root() / '..' / 'shared'
+
+subdir('syntax')
+subdir('graph')
+subdir('analysis')
+subdir('emit')
+subdir('commands')
+subdir('runtime')
+subdir('device')
+subdir('e2e')
+subdir('spec')
+subdir('examples')
+subdir('bench')

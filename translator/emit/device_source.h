@@ -1,0 +1,20 @@
+/* The text that a device's compiler is given when the program runs. */
+#ifndef TRANSLATOR_EMIT_DEVICE_SOURCE_H
+#define TRANSLATOR_EMIT_DEVICE_SOURCE_H
+
+#include "translator/graph/graph.h"
+
+typedef LIST(const char *) path_list;
+
+struct device_files {
+    const char *kernels;     /* the path of G.kernels.c, which need not exist */
+    path_list include_paths; /* searched for a local include that is not beside its includer */
+    path_list read;          /* set: every file that went into the text */
+};
+
+/* The kernels file with its local includes in place and a kernel around each body. NULL if no
+ * step can run on a device, or after an error in `diag`. */
+const char *device_source(struct arena *arena, const struct graph *graph,
+                          struct device_files *files, struct diag *diag);
+
+#endif

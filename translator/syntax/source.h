@@ -1,0 +1,30 @@
+/* The text of an input file, and places in it. */
+#ifndef TRANSLATOR_SYNTAX_SOURCE_H
+#define TRANSLATOR_SYNTAX_SOURCE_H
+
+#include "translator/base/arena.h"
+
+struct source {
+    const char *path; /* as the user gave it */
+    const char *text; /* ends in NUL; has no byte-order mark, and its lines end in '\n' */
+    int length;
+};
+
+/* Bytes `begin` to `end`, excluded. A span without a source points nowhere. */
+struct span {
+    const struct source *source;
+    int begin, end;
+};
+
+/* Both count from 1. */
+struct position {
+    int line, column;
+};
+
+/* NULL, with errno set, if the file cannot be read. */
+const struct source *source_read(struct arena *arena, const char *path);
+const struct source *source_from_text(struct arena *arena, const char *path, const char *text);
+
+struct position span_position(struct span span);
+
+#endif
