@@ -40,16 +40,20 @@ struct items_plan {
     /* Of a reduction: if `contributions_counted`, exactly one point for each contribution. */
     bool contributions_counted;
     space_list contributions;
+
+    const char *why; /* the reads are not counted, or have no bound: for `--explain` */
 };
 
 struct tags_plan {
-    bool unique; /* proved: no tag is put twice */
+    bool unique;     /* proved: no tag is put twice */
+    const char *why; /* not */
 };
 
 struct step_plan {
     bool planned;
     space_list domain;  /* if planned: every instance */
     space_list sources; /* if planned: those without a trigger, in ascending order within a space */
+    const char *why;    /* it is dynamic, or how it is opened */
 };
 
 /* Numbers the contributions that one reference makes to one key, each differently, from 0 and
