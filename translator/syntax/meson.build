@@ -1,0 +1,1 @@
+translator_sources += files('diag.c', 'source.c')

@@ -8,6 +8,7 @@ struct source {
     const char *path; /* as the user gave it */
     const char *text; /* ends in NUL; has no byte-order mark, and its lines end in '\n' */
     int length;
+    LIST(int) line_starts;
 };
 
 /* Bytes `begin` to `end`, excluded. A span without a source points nowhere. */
@@ -16,15 +17,19 @@ struct span {
     int begin, end;
 };
 
-/* Both count from 1. */
+/* Both count from 1. A column counts bytes, as a C compiler's does. */
 struct position {
     int line, column;
 };
 
-/* NULL, with errno set, if the file cannot be read. */
+/* NULL, with errno set, if the file cannot be read or is over 64 MiB. */
 const struct source *source_read(struct arena *arena, const char *path);
 const struct source *source_from_text(struct arena *arena, const char *path, const char *text);
 
 struct position span_position(struct span span);
+
+/* From the start of `first` to the end of `last`. */
+struct span span_join(struct span first, struct span last);
+const char *span_text(struct arena *arena, struct span span);
 
 #endif
