@@ -17,4 +17,7 @@ struct device_files {
 const char *device_source(struct arena *arena, const struct graph *graph,
                           struct device_files *files, struct diag *diag);
 
+/* Whether the parameter is compiled into device code, and not passed at each launch. */
+bool is_device_constant(const struct graph *graph, const struct param *param);
+
 #endif

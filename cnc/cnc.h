@@ -1,0 +1,65 @@
+/* The host API that all graphs share. A program includes its graph's generated header, G.cnc.h,
+ * which includes this one and adds G_create, G_run and the typed puts and gets. */
+#ifndef CNC_CNC_H
+#define CNC_CNC_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Marks what libcnc exports. */
+#define CNC_API __attribute__((visibility("default")))
+
+typedef enum cnc_status {
+    CNC_OK,
+    CNC_STALLED, /* steps or the host still wait for items; more puts and a run may cure it */
+
+    /* The rest are final for the graph. */
+    CNC_ERR_USAGE,       /* an option, argument or call that makes no sense */
+    CNC_ERR_REQUIREMENT, /* parameters that the graph does not allow */
+    CNC_ERR_DUPLICATE,   /* an item was put twice */
+    CNC_ERR_GRAPH,       /* another broken rule: overflow, a put out of range, a wrong count */
+    CNC_ERR_STEP,        /* CNC_FAIL */
+    CNC_ERR_MEMORY,
+    CNC_ERR_UNAVAILABLE, /* a named device is absent */
+    CNC_ERR_DEVICE,      /* a device, or its compiler, reported an error */
+    CNC_ERR_SYSTEM,      /* a thread would not start, or a file could not be written */
+} cnc_status;
+
+/* A field left at zero takes its value from the environment, or else its default. */
+typedef struct cnc_options {
+    int workers;          /* CNC_WORKERS */
+    const char *devices;  /* CNC_DEVICES */
+    size_t device_memory; /* CNC_DEVICE_MEMORY */
+    bool check;           /* CNC_CHECK */
+    const char *stats;    /* CNC_STATS */
+    void *user;           /* what steps see as cnc_user */
+} cnc_options;
+
+typedef struct cnc_device_stats {
+    const char *name;  /* "cpu", "cuda:0" */
+    const char *model; /* as its driver calls it */
+    uint64_t steps;
+} cnc_device_stats;
+
+/* Totals over all the runs of one graph. */
+typedef struct cnc_stats {
+    uint64_t steps, launches;
+    uint64_t bytes_to_device, bytes_to_host;
+    uint64_t peak_item_bytes;
+    double run_seconds;
+    double setup_seconds; /* opening devices and compiling for them */
+    int workers;
+    int device_count; /* the CPU comes first */
+    const cnc_device_stats *devices;
+} cnc_stats;
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,173 @@
+/* The macros of step code, as a CPU runs it: one worker plays the whole team.
+ *
+ * G.cnc.h includes this, and defines what is particular to each step and collection under the
+ * names that are pasted together here. A body has its context in `cnc_cx`. */
+#ifndef CNC_STEP_H
+#define CNC_STEP_H
+
+#include <math.h>
+
+#include "cnc/glue.h"
+#include "cnc/portable.h"
+
+#ifdef __cplusplus
+#define CNC_EXTERN extern "C"
+#else
+#define CNC_EXTERN extern
+#endif
+
+/* ---- In any step ---- */
+
+#define CNC_STEP(name) CNC_STEP_OF_##name
+
+/* Component `k` of the tag, for a graph that does not name them. */
+#define CNC_TAG(k) (cnc_tag[k])
+
+#define CNC_AT(parts, k) ((__typeof__((parts).type))(parts).cells[k].data)
+#define CNC_COUNT(parts) ((int64_t)(parts).count)
+#define CNC_LENGTH(item) ((int64_t)*cnc_length_of(cnc_cx, item))
+#define CNC_SET_LENGTH(item, length) cnc_set_length(cnc_cx, item, length)
+#define CNC_FAIL(...) cnc_step_fail(cnc_cx, __VA_ARGS__)
+
+#ifdef __cplusplus
+extern "C++" {
+template <class A, class B> auto min(A a, B b) -> decltype(a + b)
+{
+    return b < a ? b : a;
+}
+
+template <class A, class B> auto max(A a, B b) -> decltype(a + b)
+{
+    return b > a ? b : a;
+}
+}
+#elif !defined(min) && !defined(max)
+/* Each use has names of its own, since uses nest. */
+#define CNC_CHOOSE_AS(first, second, a, b, beats) \
+    __extension__({                               \
+        __auto_type first = (a);                  \
+        __auto_type second = (b);                 \
+        second beats first ? second : first;      \
+    })
+#define CNC_CHOOSE_NUMBERED(n, a, b, beats) CNC_CHOOSE_AS(cnc_a##n, cnc_b##n, a, b, beats)
+#define CNC_CHOOSE(n, a, b, beats) CNC_CHOOSE_NUMBERED(n, a, b, beats)
+#define min(a, b) CNC_CHOOSE(__COUNTER__, a, b, <)
+#define max(a, b) CNC_CHOOSE(__COUNTER__, a, b, >)
+#endif
+
+/* ---- In { } steps ---- */
+
+#define CNC_FUNC CNC_UNUSED static inline
+#define CNC_CONST CNC_UNUSED static const
+#define CNC_GLOBAL
+#define CNC_LOCAL
+
+#define CNC_PRAGMA(...) _Pragma(#__VA_ARGS__)
+#if defined(__GNUC__) && !defined(__clang__)
+#define CNC_INDEPENDENT CNC_PRAGMA(GCC ivdep)
+#else
+#define CNC_INDEPENDENT
+#endif
+
+/* Where part `part` of `parts` begins, in `n` iterations. */
+static inline int cnc_part_start(int n, int part, int parts)
+{
+    return (int)((int64_t)n * part / parts);
+}
+
+/* Runs the statement that follows once, with `name` set. */
+#define CNC_WITH(name, value) for (int name = (int)(value), name##_go = 1; name##_go; name##_go = 0)
+
+#define CNC_OWN_PART(x, n)                                             \
+    for (int x = cnc_part_start(n, cnc_part, cnc_parts),               \
+             cnc_end_##x = cnc_part_start(n, cnc_part + 1, cnc_parts); \
+         x < cnc_end_##x; x++)
+
+#define CNC_FOR(x, n) CNC_WITH(cnc_n_##x, n) CNC_INDEPENDENT CNC_OWN_PART(x, cnc_n_##x)
+
+#define CNC_FOR2(y, h, x, w)   \
+    CNC_WITH(cnc_n_##y, h)     \
+    CNC_WITH(cnc_n_##x, w)     \
+    CNC_OWN_PART(y, cnc_n_##y) \
+    CNC_INDEPENDENT for (int x = 0; x < cnc_n_##x; x++)
+
+#define CNC_ONCE if (cnc_part == 0)
+#define CNC_SYNC() ((void)0)
+#define CNC_SHARED(T, name, count) T *const name = (T *)cnc_team_memory(cnc_cx, count, sizeof(T))
+
+/* Sixteen running results, so that the loop vectorises and rounds alike under any flags. */
+enum { CNC_LANES = 16 };
+
+#define CNC_FOLD(T, name, x, n, term, start, fold)                                            \
+    T name = start;                                                                           \
+    do {                                                                                      \
+        const int cnc_n = (int)(n);                                                           \
+        int cnc_done = 0;                                                                     \
+        if (cnc_n >= CNC_LANES) {                                                             \
+            T cnc_lanes[CNC_LANES];                                                           \
+            for (int cnc_lane = 0; cnc_lane < CNC_LANES; cnc_lane++)                          \
+                cnc_lanes[cnc_lane] = name;                                                   \
+            for (; cnc_done <= cnc_n - CNC_LANES; cnc_done += CNC_LANES)                      \
+                for (int cnc_lane = 0; cnc_lane < CNC_LANES; cnc_lane++)                      \
+                    CNC_FOLD_ONE(T, cnc_lanes[cnc_lane], x, cnc_done + cnc_lane, term, fold); \
+            for (int cnc_lane = 0; cnc_lane < CNC_LANES; cnc_lane++)                          \
+                name = (T)fold(name, cnc_lanes[cnc_lane]);                                    \
+        }                                                                                     \
+        for (; cnc_done < cnc_n; cnc_done++)                                                  \
+            CNC_FOLD_ONE(T, name, x, cnc_done, term, fold);                                   \
+    } while (0)
+
+#define CNC_FOLD_ONE(T, result, x, index, term, fold) \
+    do {                                              \
+        CNC_UNUSED const int x = index;               \
+        const T cnc_term = (T)(term);                 \
+        result = (T)fold(result, cnc_term);           \
+    } while (0)
+
+#define CNC_PLUS(a, b) ((a) + (b))
+#define CNC_LESSER(a, b) ((b) < (a) ? (b) : (a))
+#define CNC_GREATER(a, b) ((b) > (a) ? (b) : (a))
+
+#define CNC_SUM(T, name, x, n, term) CNC_FOLD(T, name, x, n, term, 0, CNC_PLUS)
+#define CNC_MIN(T, name, x, n, term) CNC_FOLD(T, name, x, n, term, CNC_HIGHEST(T), CNC_LESSER)
+#define CNC_MAX(T, name, x, n, term) CNC_FOLD(T, name, x, n, term, CNC_LOWEST(T), CNC_GREATER)
+
+/* Each atomic gives the value before it. Relaxed order is enough, as other parts of a grid only
+ * see the result through the put. */
+#define CNC_ATOMIC_FOLD(p, v, fold)                                                 \
+    __extension__({                                                                 \
+        __typeof__(&*(p)) cnc_place = (p);                                          \
+        __typeof__(*cnc_place) cnc_operand = (v);                                   \
+        __typeof__(cnc_operand) cnc_before, cnc_after;                              \
+        __atomic_load(cnc_place, &cnc_before, __ATOMIC_RELAXED);                    \
+        do                                                                          \
+            cnc_after = fold(cnc_before, cnc_operand);                              \
+        while (!__atomic_compare_exchange(cnc_place, &cnc_before, &cnc_after, true, \
+                                          __ATOMIC_RELAXED, __ATOMIC_RELAXED));     \
+        cnc_before;                                                                 \
+    })
+
+#define CNC_ATOMIC_ADD(p, v) CNC_ATOMIC_FOLD(p, v, CNC_PLUS)
+#define CNC_ATOMIC_MIN(p, v) CNC_ATOMIC_FOLD(p, v, CNC_LESSER)
+#define CNC_ATOMIC_MAX(p, v) CNC_ATOMIC_FOLD(p, v, CNC_GREATER)
+
+#define CNC_ATOMIC_CAS(p, expected, desired)                                           \
+    __extension__({                                                                    \
+        __typeof__(*(p)) cnc_found = (expected), cnc_wanted = (desired);               \
+        __atomic_compare_exchange(p, &cnc_found, &cnc_wanted, false, __ATOMIC_RELAXED, \
+                                  __ATOMIC_RELAXED);                                   \
+        cnc_found;                                                                     \
+    })
+
+/* ---- In ( ) steps ---- */
+
+#define cnc_user (cnc_cx->user)
+
+/* The first argument names the collection. The 0 lets a key be empty in ISO C. */
+#define CNC_CALL_ON(verb, collection, ...) verb##collection(cnc_cx, __VA_ARGS__)
+#define CNC_GET(...) CNC_CALL_ON(CNC_GET_OF_, __VA_ARGS__, 0)
+#define CNC_PUT(...) CNC_CALL_ON(CNC_PUT_OF_, __VA_ARGS__, 0)
+#define CNC_PUT_N(...) CNC_CALL_ON(CNC_PUT_N_OF_, __VA_ARGS__, 0)
+#define CNC_PUT_TAG(...) CNC_CALL_ON(CNC_PUT_TAG_OF_, __VA_ARGS__, 0)
+
+#endif
