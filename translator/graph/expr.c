@@ -1,5 +1,7 @@
 #include "translator/graph/expr.h"
 
+#include <string.h>
+
 bool expr_contains(const struct expr *expr, enum expr_kind kind)
 {
     return expr && (expr->kind == kind || expr_contains(expr->operand[0], kind) ||
@@ -14,4 +16,42 @@ bool expr_uses(const struct expr *expr, const struct variable *variable)
         return expr->variable == variable;
     return expr_uses(expr->operand[0], variable) || expr_uses(expr->operand[1], variable) ||
            expr_uses(expr->operand[2], variable);
+}
+
+static bool leaves_equal(const struct expr *a, const struct expr *b)
+{
+    switch (a->kind) {
+    case EXPR_INTEGER:
+        return a->integer == b->integer;
+    case EXPR_REAL:
+        return a->real == b->real;
+    case EXPR_STRING:
+    case EXPR_OPAQUE:
+        return strcmp(a->text, b->text) == 0;
+    case EXPR_PARAM:
+        return a->param == b->param;
+    case EXPR_VARIABLE:
+        return a->variable == b->variable;
+    case EXPR_ITEM:
+        return a->binding == b->binding;
+    default:
+        return true;
+    }
+}
+
+bool exprs_equal(const struct expr *a, const struct expr *b)
+{
+    if (!a || !b)
+        return a == b;
+    return a->kind == b->kind && a->type == b->type && leaves_equal(a, b) &&
+           exprs_equal(a->operand[0], b->operand[0]) && exprs_equal(a->operand[1], b->operand[1]) &&
+           exprs_equal(a->operand[2], b->operand[2]);
+}
+
+bool tuples_equal(expr_list a, expr_list b)
+{
+    for (int i = 0; i < a.count && a.count == b.count; i++)
+        if (!exprs_equal(a.at[i], b.at[i]))
+            return false;
+    return a.count == b.count;
 }

@@ -82,6 +82,10 @@ typedef LIST(const struct expr *) expr_list;
 bool expr_contains(const struct expr *expr, enum expr_kind kind);
 bool expr_uses(const struct expr *expr, const struct variable *variable);
 
+/* Whether they are the same tree. Either may be NULL. */
+bool exprs_equal(const struct expr *a, const struct expr *b);
+bool tuples_equal(expr_list a, expr_list b);
+
 /* `variable` runs from `first` to `end`, excluded. Bounds may use the loops outside it. */
 struct loop {
     const struct variable *variable;

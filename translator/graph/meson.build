@@ -1,1 +1,20 @@
-translator_sources += files('expr.c')
+translator_sources += files(
+  'arities.c',
+  'attributes.c',
+  'bindings.c',
+  'body_names.c',
+  'builder.c',
+  'collections.c',
+  'constant.c',
+  'expr.c',
+  'graph.c',
+  'item_types.c',
+  'links.c',
+  'params.c',
+  'references.c',
+  'reserved.c',
+  'resolve.c',
+  'resolve_name.c',
+  'slips.c',
+  'steps.c',
+  'table.c')

@@ -1,0 +1,104 @@
+#include "translator/graph/builder.h"
+
+#include <string.h>
+
+bool is_ours(const struct builder *b)
+{
+    return b->tree->notation == NOTATION_OURS;
+}
+
+enum complaint { ERROR, MISTAKE, UNSUPPORTED, WARNING, NOTE };
+
+static void complain(struct builder *b, enum complaint complaint, struct span span,
+                     const char *message)
+{
+    if (complaint == NOTE) {
+        if (b->reported)
+            diag_note(b->diag, span, "%s", message);
+        return;
+    }
+
+    bool is_error = complaint == ERROR || (is_ours(b) && complaint != WARNING);
+    b->reported = is_error || complaint != UNSUPPORTED;
+    if (is_error)
+        diag_error(b->diag, span, "%s", message);
+    else if (b->reported)
+        diag_warning(b->diag, span, "%s", message);
+
+    if (complaint != WARNING && !b->graph->untranslatable) {
+        b->graph->untranslatable = message;
+        b->graph->untranslatable_span = span;
+    }
+}
+
+#define DEFINE_COMPLAINT(name, complaint)                                    \
+    void name(struct builder *b, struct span span, const char *format, ...)  \
+    {                                                                        \
+        va_list args;                                                        \
+        va_start(args, format);                                              \
+        complain(b, complaint, span, arena_vprintf(b->arena, format, args)); \
+        va_end(args);                                                        \
+    }
+
+DEFINE_COMPLAINT(report_error, ERROR)
+DEFINE_COMPLAINT(report_mistake, MISTAKE)
+DEFINE_COMPLAINT(report_unsupported, UNSUPPORTED)
+DEFINE_COMPLAINT(report_warning, WARNING)
+DEFINE_COMPLAINT(report_note, NOTE)
+
+bool is_excused(const struct builder *b, const char *name)
+{
+    return table_find(&b->dropped_names, name) || b->diag->errors > MAX_PRINTED_DIAGNOSTICS;
+}
+
+const char *component_name(const struct component *component)
+{
+    return component->value && component->value->kind == TERM_NAME ? component->value->text : NULL;
+}
+
+int find_component(const struct tuple *tuple, const char *name)
+{
+    for (int i = 0; i < tuple->components.count; i++) {
+        const char *own = component_name(tuple->components.at[i]);
+        if (own && strcmp(own, name) == 0)
+            return i;
+    }
+    return -1;
+}
+
+const struct node *node_of(const struct reference *reference)
+{
+    return ((const struct reference_entry *)reference)->node;
+}
+
+bool is_pointer(const struct items *items)
+{
+    return strchr(items->c_type, '*') != NULL;
+}
+
+bool may_be_number(const struct items *items)
+{
+    return !is_pointer(items) && strncmp(items->c_type, "struct ", 7) != 0 &&
+           strncmp(items->c_type, "union ", 6) != 0;
+}
+
+static int depth_of(const struct arm *arm)
+{
+    int depth = 0;
+    for (; arm; arm = arm->outer)
+        depth++;
+    return depth;
+}
+
+bool arms_exclude(const struct arm *a, const struct arm *b)
+{
+    int a_depth = depth_of(a), b_depth = depth_of(b);
+    for (; a && a_depth > b_depth; a_depth--)
+        a = a->outer;
+    for (; b && b_depth > a_depth; b_depth--)
+        b = b->outer;
+    for (; a && b; a = a->outer, b = b->outer)
+        if (a->condition == b->condition)
+            return a->is_else != b->is_else;
+    return false;
+}

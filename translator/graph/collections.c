@@ -1,0 +1,193 @@
+/* Item and tag collections: their declarations, and finding them by name. */
+#include <string.h>
+
+#include "translator/graph/builder.h"
+#include "translator/syntax/c_types.h"
+#include "translator/syntax/spelling.h"
+
+static struct item_entry *add_items(struct builder *b, struct word name)
+{
+    struct item_entry *entry = NEW(b->arena, struct item_entry);
+    entry->items = (struct items){.name = name.text,
+                                  .span = name.span,
+                                  .index = b->graph->items.count,
+                                  .c_type = "int",
+                                  .last_component = -1};
+    PUSH(b->arena, b->item_entries, entry);
+    PUSH(b->arena, b->graph->items, &entry->items);
+    table_set(b->arena, &b->items, name.text, entry);
+    return entry;
+}
+
+struct tag_entry *add_tags(struct builder *b, struct word name)
+{
+    struct tag_entry *entry = NEW(b->arena, struct tag_entry);
+    entry->tags =
+        (struct tags){.name = name.text, .span = name.span, .index = b->graph->tags.count};
+    PUSH(b->arena, b->tag_entries, entry);
+    PUSH(b->arena, b->graph->tags, &entry->tags);
+    return entry;
+}
+
+static void report_undeclared(struct builder *b, enum node_kind kind, struct word name)
+{
+    if (is_excused(b, name.text))
+        return;
+    struct guess guess = {.typed = name.text};
+    const struct node *namesake = NULL;
+    if (b->diag->warnings <= MAX_PRINTED_DIAGNOSTICS) {
+        EACH (node, b->declarations) {
+            if (node->kind == kind)
+                guess_consider(&guess, node->name.text);
+            else if (strcmp(node->name.text, name.text) == 0)
+                namesake = node;
+        }
+    }
+    report_mistake(b, name.span, "the %s collection '%s' is not declared%s",
+                   kind == NODE_ITEM ? "item" : "tag", name.text, guess_hint(b->arena, &guess));
+    if (namesake)
+        report_note(b, namesake->name.span, "'%s' is declared here, as %s collection", name.text,
+                    kind == NODE_ITEM ? "a tag" : "an item");
+}
+
+static struct item_entry *find_items(struct builder *b, struct word name)
+{
+    struct item_entry *entry = table_find(&b->items, name.text);
+    if (entry)
+        return entry;
+    report_undeclared(b, NODE_ITEM, name);
+    return add_items(b, name);
+}
+
+static struct tag_entry *find_tags(struct builder *b, struct word name)
+{
+    struct tag_entry *entry = table_find(&b->tags, name.text);
+    if (entry)
+        return entry;
+    if (is_ours(b))
+        report_undeclared(b, NODE_TAG, name);
+    entry = add_tags(b, name);
+    table_set(b->arena, &b->tags, name.text, entry);
+    return entry;
+}
+
+static void check_is_integer_type(struct builder *b, struct word spelling)
+{
+    const struct c_type *type = c_type_find_published(spelling.text);
+    if (!type || type->kind == C_REAL)
+        report_unsupported(b, spelling.span, "tags are made of integers, and '%s' is not one",
+                           spelling.text);
+}
+
+static bool has_own_type(const struct component *component)
+{
+    const char *type = component->type.text;
+    return strpbrk(type, " *&") || c_type_find_published(type);
+}
+
+void check_component_names(struct builder *b, const struct node *node)
+{
+    for (int i = 0; i < node->tuple.components.count; i++) {
+        const struct component *component = node->tuple.components.at[i];
+        const char *name = component_name(component);
+        bool may_be_typed = b->tree->notation == NOTATION_CLASSIC && node->kind != NODE_STEP;
+        if (component->type.text && name && !has_own_type(component) && !may_be_typed)
+            report_mistake(b, component->span, "a ',' is missing between '%s' and '%s'",
+                           component->type.text, name);
+        else if (component->type.text)
+            check_is_integer_type(b, component->type);
+        else if (!name)
+            report_unsupported(b, component->span, "expected a name for this component of '%s'",
+                               node->name.text);
+        else if (find_component(&node->tuple, name) < i)
+            report_unsupported(b, component->span, "'%s' names two components of '%s'", name,
+                               node->name.text);
+    }
+}
+
+/* A classic tag has a type, which stands for nothing more if its components are listed. */
+static void check_key(struct builder *b, const struct node *node, struct word type)
+{
+    check_component_names(b, node);
+    if (type.text && !node->tuple.given)
+        check_is_integer_type(b, type);
+}
+
+/* An item without a type, or a bare tag, may add attributes to a declaration elsewhere. */
+static bool only_adds_attributes(const struct node *node)
+{
+    return !node->type.text && node->attributes.count &&
+           (node->kind == NODE_ITEM || !node->tuple.given);
+}
+
+static void check_repeat(struct builder *b, const struct node *first, const struct node *again)
+{
+    const char *type = first->type.text, *other = again->type.text;
+    if (is_ours(b))
+        report_error(b, again->name.span, "'%s' is declared twice", again->name.text);
+    else if (type && other && strcmp(type, other) != 0)
+        report_mistake(b, again->type.span, "'%s' is declared again with another type",
+                       again->name.text);
+    else
+        return;
+    report_note(b, first->name.span, "'%s' is first declared here", again->name.text);
+}
+
+static void declare_items(struct builder *b, const struct node *node)
+{
+    if (only_adds_attributes(node))
+        return;
+    struct item_entry *entry = table_find(&b->items, node->name.text);
+    if (entry) {
+        check_repeat(b, entry->declaration, node);
+        return;
+    }
+
+    entry = add_items(b, node->name);
+    entry->declaration = node;
+    check_key(b, node, node->key_type);
+    if (node->type.text)
+        declare_item_type(b, &entry->items, node);
+    else
+        report_unsupported(b, node->name.span, "'%s' needs a type, as in '[float %s : i]'",
+                           node->name.text, node->name.text);
+}
+
+static void declare_tags(struct builder *b, const struct node *node)
+{
+    struct tag_entry *entry = table_find(&b->tags, node->name.text);
+    if (!entry) {
+        entry = add_tags(b, node->name);
+        table_set(b->arena, &b->tags, node->name.text, entry);
+    } else if (only_adds_attributes(node)) {
+        return;
+    } else if (!only_adds_attributes(entry->declaration)) {
+        check_repeat(b, entry->declaration, node);
+        return;
+    }
+    entry->declaration = node;
+    check_key(b, node, node->type);
+}
+
+void declare_collections(struct builder *b)
+{
+    EACH (node, b->declarations) {
+        if (node->kind == NODE_ITEM)
+            declare_items(b, node);
+        else
+            declare_tags(b, node);
+    }
+    EACH (node, b->declarations) {
+        if (node->kind != NODE_ITEM)
+            continue;
+        struct item_entry *entry = find_items(b, node->name);
+        if (node->base.text)
+            entry->base = find_items(b, node->base);
+    }
+    EACH (link, b->links) {
+        if (link->target->kind == NODE_ITEM)
+            link->items = find_items(b, link->target->name);
+        else if (link->target->kind == NODE_TAG)
+            link->tags = find_tags(b, link->target->name);
+    }
+}

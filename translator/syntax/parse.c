@@ -1,0 +1,294 @@
+/* Statements, recovery from errors, and which notation a file is in. */
+#include <string.h>
+
+#include "translator/syntax/parser.h"
+#include "translator/syntax/spelling.h"
+
+static bool starts_line(const struct parser *p, int index)
+{
+    return index == 0 || span_position(span_of_token(p, index)).line >
+                             span_position(span_of_token(p, index - 1)).line;
+}
+
+static bool at_node(const struct parser *p)
+{
+    return at(p, "[") || at(p, "<") || at(p, "(") || at(p, "{") || is_env_at(p, p->at);
+}
+
+static bool at_directive(const struct parser *p)
+{
+    return at(p, "$param") || at(p, "$let") || at(p, "$require") || at(p, "$include") ||
+           at(p, "$link") || at(p, "$context");
+}
+
+/* A `;` missing at the end of a line is reported there, and the statement is kept. */
+static void expect_end(struct parser *p, const char *what)
+{
+    if (take(p, ";") || p->failed)
+        return;
+    bool at_end = kind_at(p, p->at) == TOKEN_END;
+    if (at_end || (starts_line(p, p->at) && (at_node(p) || at_directive(p)))) {
+        struct span after = span_of_token(p, p->at - 1);
+        after.begin = after.end;
+        if (at_end)
+            diag_error(p->diag, after, "expected ';' at the end of the statement");
+        else
+            diag_error(p->diag, after, "expected %s before '%s'", what, text_of_token(p, p->at));
+    } else if (kind_at(p, p->at) == TOKEN_KEYWORD && !at_directive(p) && !at(p, "$if")) {
+        fail_keyword(p);
+    } else {
+        fail_expected(p, what);
+    }
+}
+
+/* ( "$param" | "$let" ) type NAME [ "=" expression ] { "," NAME [ "=" expression ] } */
+static void parse_params(struct parser *p, bool derived)
+{
+    int first = p->at;
+    while (kind_at(p, p->at + 1) == TOKEN_NAME && kind_at(p, p->at) == TOKEN_NAME)
+        p->at++;
+    if (p->at == first) {
+        fail(p, span_of_token(p, first), "expected a type and a name, as in '%s int n = 8'",
+             derived ? "$let" : "$param");
+        return;
+    }
+
+    struct word type = spell_type(p, first, p->at);
+    do {
+        struct param_declaration *param = NEW(p->arena, struct param_declaration);
+        *param = (struct param_declaration){.type = type, .derived = derived};
+        param->name = expect_name(p, "a name");
+        if (take(p, "="))
+            param->value = parse_term(p, IN_STATEMENT);
+        else if (derived)
+            fail_expected(p, "'=' and a value");
+        if (!p->failed)
+            PUSH(p->arena, p->tree->params, param);
+    } while (take(p, ","));
+}
+
+/* "|" NAME expression "|", a constant of CnC-CUDA */
+static void parse_constant(struct parser *p)
+{
+    int opening = p->at++;
+    struct param_declaration *param = NEW(p->arena, struct param_declaration);
+    param->name = expect_name(p, "a name");
+    param->value = parse_term(p, IN_BARS);
+    param->type =
+        (struct word){param->value->kind == TERM_REAL ? "double" : "int", param->name.span};
+    expect_closing(p, "|", opening);
+    mark(p, MARK_HC, span_since(p, opening));
+    if (!p->failed)
+        PUSH(p->arena, p->tree->params, param);
+}
+
+/* "$require" "(" expression [ "," string ] ")" */
+static void parse_require(struct parser *p)
+{
+    struct require_statement *require = NEW(p->arena, struct require_statement);
+    int opening = p->at;
+    expect(p, "(");
+    require->condition = parse_term(p, IN_BRACKETS);
+    if (take(p, ","))
+        require->message = parse_string(p, "a message in double quotes").text;
+    expect_closing(p, ")", opening);
+    if (!p->failed)
+        PUSH(p->arena, p->tree->requirements, require);
+}
+
+/* ( "$include" | "$link" ) string { "," string } */
+static void parse_strings(struct parser *p, word_list *list)
+{
+    do {
+        struct word string = parse_string(p, "a name in double quotes");
+        if (!p->failed)
+            PUSH(p->arena, *list, string);
+    } while (take(p, ","));
+}
+
+/* "$context" "{" C "}" */
+static void parse_context(struct parser *p)
+{
+    struct span keyword = take_word(p).span;
+    mark(p, MARK_HABANERO, keyword);
+    int opening = p->at, end = at(p, "{") ? skip_brackets(p, opening) : 0;
+    if (end <= 0) {
+        expect(p, "{");
+        p->gave_up = fail(p, span_of_token(p, opening), "this '{' is never closed");
+        return;
+    }
+    p->at = end;
+    if (p->tree->context.text)
+        fail(p, keyword, "a graph has only one '$context'");
+    struct span inside = {p->source, span_of_token(p, opening).end,
+                          span_of_token(p, end - 1).begin};
+    p->tree->context = (struct word){span_text(p->arena, inside), inside};
+}
+
+static void parse_directive(struct parser *p)
+{
+    mark(p, MARK_OURS, span_of_token(p, p->at));
+    if (take(p, "$param"))
+        parse_params(p, false);
+    else if (take(p, "$let"))
+        parse_params(p, true);
+    else if (take(p, "$require"))
+        parse_require(p);
+    else if (take(p, "$include"))
+        parse_strings(p, &p->tree->includes);
+    else if (take(p, "$link"))
+        parse_strings(p, &p->tree->links);
+    else
+        parse_context(p);
+}
+
+/* tuning = "{" [ entry { "," entry } ] "}", where entry = [ NAME ":" ] expression */
+static void parse_tuning(struct parser *p, struct statement *statement)
+{
+    int opening = p->at;
+    expect(p, "{");
+    while (!at(p, "}") && !p->failed) {
+        struct attribute *entry = NEW(p->arena, struct attribute);
+        if (kind_at(p, p->at) == TOKEN_NAME && is_at(p, p->at + 1, ":")) {
+            entry->name = take_word(p);
+            p->at++;
+        }
+        entry->value = parse_term(p, IN_BRACKETS);
+        PUSH(p->arena, statement->tuning, entry);
+        if (!take(p, ","))
+            break;
+    }
+    expect_closing(p, "}", opening);
+}
+
+static enum connector take_connector(struct parser *p)
+{
+    if (take(p, "->"))
+        return CONNECT_RIGHT;
+    if (take(p, "<-"))
+        return CONNECT_LEFT;
+    return take(p, "::") ? CONNECT_PRESCRIBE : CONNECT_NONE;
+}
+
+/* chain = group { ( "->" | "<-" | "::" ) group } [ ":" tuning ]
+ * group = element { "," element } */
+static void parse_chain(struct parser *p)
+{
+    struct statement *statement = NEW(p->arena, struct statement);
+    enum connector connector = CONNECT_NONE;
+    do {
+        struct group *group = NEW(p->arena, struct group);
+        group->connector = connector;
+        if (connector != CONNECT_NONE)
+            group->connector_span = span_since(p, p->at - 2);
+        do
+            parse_element(p, NULL, &group->nodes);
+        while (take(p, ","));
+        PUSH(p->arena, statement->groups, group);
+    } while ((connector = take_connector(p)) != CONNECT_NONE);
+
+    if (p->tree->notation == NOTATION_TUNING && take(p, ":"))
+        parse_tuning(p, statement);
+    expect_end(p, statement->groups.count > 1 ? "',' or ';'" : "';'");
+    if (!p->failed)
+        PUSH(p->arena, p->tree->statements, statement);
+}
+
+static bool at_keyword_dialect(const struct parser *p)
+{
+    bool starts_so = at(p, "tags") || at(p, "items") || at(p, "steps") || at(p, "dense") ||
+                     at(p, "reductions") || at(p, "constrain") || at(p, "type");
+    if (starts_so)
+        return kind_at(p, p->at + 1) == TOKEN_NAME || is_at(p, p->at + 1, "<");
+    return is_at(p, p->at + 1, "prescribes");
+}
+
+static void reject_leading_name(struct parser *p)
+{
+    struct span span = span_of_token(p, p->at);
+    if (at_keyword_dialect(p)) {
+        p->gave_up = fail(p, span,
+                          "Intel's keyword dialect ('tags', 'items', 'prescribes') is not "
+                          "supported; write '<tags>', '[items]', '(steps)' and '::'");
+        return;
+    }
+    struct guess guess = {.typed = text_of_token(p, p->at)};
+    static const char *const starts[] = {"env", "$param", "$let", "$require", "$include", "$link"};
+    for (size_t i = 0; i < sizeof starts / sizeof *starts; i++)
+        guess_consider(&guess, starts[i]);
+    fail(p, span, "a statement cannot start with '%s'%s", guess.typed,
+         guess_hint(p->arena, &guess));
+}
+
+/* statement = ( directive | constant | chain ) ";" */
+static void parse_statement(struct parser *p)
+{
+    if (at_directive(p)) {
+        parse_directive(p);
+        expect_end(p, "';'");
+    } else if (at(p, "|")) {
+        parse_constant(p);
+        expect_end(p, "';'");
+    } else if (kind_at(p, p->at) == TOKEN_NAME && !is_env_at(p, p->at)) {
+        reject_leading_name(p);
+    } else if (at(p, "#") && is_at(p, p->at + 1, "include")) {
+        fail(p, span_of_token(p, p->at), "a graph has no preprocessor; write '$include \"file\";'");
+    } else if (!take(p, ";")) {
+        parse_chain(p);
+    }
+}
+
+/* Skips the rest of the statement that began at token `first`. */
+static void recover(struct parser *p, int first)
+{
+    p->failed = false;
+    if (p->at == first)
+        p->at++;
+    while (kind_at(p, p->at) != TOKEN_END && !at_directive(p) && !take(p, ";"))
+        p->at++;
+    for (int i = first; i < p->at; i++)
+        if (kind_at(p, i) == TOKEN_NAME)
+            PUSH(p->arena, p->tree->dropped_names,
+                 (struct word){text_of_token(p, i), span_of_token(p, i)});
+}
+
+/* A graph is ours unless it shows marks of another notation. Habanero's share spellings with
+ * ours, such as `$when`, so they count first. */
+static void settle_notation(const struct span marks[MARKS], struct tree *tree)
+{
+    struct span published = marks[MARK_HC].source ? marks[MARK_HC] : marks[MARK_CLASSIC];
+    if (!published.source && !marks[MARK_KEYED_ITEM].source)
+        published = marks[MARK_KEYLESS_ITEM];
+
+    if (marks[MARK_HABANERO].source) {
+        tree->notation = NOTATION_HABANERO;
+        tree->notation_span = marks[MARK_HABANERO];
+    } else if (published.source && !marks[MARK_OURS].source) {
+        bool is_hc = marks[MARK_HC].source || marks[MARK_AFTER_CLASSIC].source;
+        tree->notation = is_hc ? NOTATION_HC : NOTATION_CLASSIC;
+        tree->notation_span = published;
+    }
+}
+
+const struct tree *parse(struct arena *arena, const struct source *source, struct diag *diag)
+{
+    int earlier_errors = diag->errors;
+    struct parser p = {.arena = arena, .diag = diag, .source = source};
+    p.tokens = lex(arena, source, diag);
+    p.gave_up = p.tokens.count == 1 && diag->errors > earlier_errors;
+    p.tree = NEW(arena, struct tree);
+    const char *ending = strrchr(source->path, '.');
+    if (ending && strcmp(ending, ".cnct") == 0)
+        p.tree->notation = NOTATION_TUNING;
+
+    while (kind_at(&p, p.at) != TOKEN_END && !p.gave_up) {
+        int first = p.at;
+        parse_statement(&p);
+        if (p.failed)
+            recover(&p, first);
+        p.gave_up |= diag->muted;
+    }
+    if (p.tree->notation != NOTATION_TUNING)
+        settle_notation(p.marks, p.tree);
+    return p.gave_up ? NULL : p.tree;
+}
