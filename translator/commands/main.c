@@ -1,0 +1,91 @@
+/* The `cnc` program: finds the subcommand, and gives help. */
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "translator/commands/commands.h"
+#include "translator/commands/config.h"
+#include "translator/commands/report.h"
+
+struct command {
+    const char *name;
+    int (*run)(struct arena *arena, int argc, char **argv);
+    const char *arguments, *summary, *details;
+};
+
+static const struct command commands[] = {
+    {"check", command_check, "G.cnc [--explain]", "Report the mistakes in a graph",
+     "  --explain       say how each collection is scheduled and freed, and why\n"},
+};
+
+enum { COMMAND_COUNT = sizeof commands / sizeof *commands };
+
+static void print_overview(FILE *out)
+{
+    fputs("usage: cnc COMMAND [ARGUMENTS...]\n\n"
+          "Concurrent Collections for CPUs and GPUs.\n\n",
+          out);
+    for (int i = 0; i < COMMAND_COUNT; i++)
+        fprintf(out, "  %-10s %s\n", commands[i].name, commands[i].summary);
+    fputs("\n`cnc COMMAND --help` describes a command, and `cnc --version` gives the version.\n",
+          out);
+}
+
+static void print_usage(FILE *out, const struct command *command)
+{
+    fprintf(out, "usage: cnc %s%s%s\n", command->name, *command->arguments ? " " : "",
+            command->arguments);
+}
+
+static bool asks_for_help(const char *argument)
+{
+    return strcmp(argument, "--help") == 0 || strcmp(argument, "-h") == 0;
+}
+
+static int run_command(const struct command *command, int argc, char **argv)
+{
+    if (argc > 1 && asks_for_help(argv[1])) {
+        print_usage(stdout, command);
+        printf("\n%s.\n%s", command->summary, command->details);
+        return EXIT_SUCCESS;
+    }
+    struct arena arena = {0};
+    int status = command->run(&arena, argc, argv);
+    arena_free(&arena);
+    if (status == EXIT_USAGE)
+        print_usage(stderr, command);
+    return status;
+}
+
+static int dispatch(int argc, char **argv)
+{
+    if (argc == 0) {
+        print_overview(stderr);
+        return EXIT_USAGE;
+    }
+    if (asks_for_help(argv[0]) || strcmp(argv[0], "help") == 0) {
+        print_overview(stdout);
+        return EXIT_SUCCESS;
+    }
+    if (strcmp(argv[0], "--version") == 0) {
+        puts("cnc " CNC_VERSION);
+        return EXIT_SUCCESS;
+    }
+    for (int i = 0; i < COMMAND_COUNT; i++)
+        if (strcmp(argv[0], commands[i].name) == 0)
+            return run_command(&commands[i], argc, argv);
+
+    command_error("there is no command '%s'; `cnc --help` lists them", argv[0]);
+    return EXIT_USAGE;
+}
+
+int main(int argc, char **argv)
+{
+    int status = dispatch(argc - 1, argv + 1);
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        command_error("cannot write the output: %s", strerror(errno));
+        return EXIT_FAILURE;
+    }
+    return status;
+}

@@ -1,0 +1,79 @@
+#include "translator/commands/words.h"
+
+#include <ctype.h>
+#include <string.h>
+
+void add_word_array(struct arena *arena, word_list *list, const char *const *words)
+{
+    for (; *words; words++)
+        PUSH(arena, *list, *words);
+}
+
+void add_word_list(struct arena *arena, word_list *list, word_list words)
+{
+    EACH (word, words)
+        PUSH(arena, *list, word);
+}
+
+void add_new_word(struct arena *arena, word_list *list, const char *word)
+{
+    EACH (known, *list)
+        if (strcmp(known, word) == 0)
+            return;
+    PUSH(arena, *list, word);
+}
+
+/* Copies the word that starts `text` to `word`, without its quoting. Returns where it ends. */
+static const char *take_word(const char *text, char *word)
+{
+    char quote = 0;
+    for (; *text && (quote || !isspace((unsigned char)*text)); text++) {
+        if (*text == quote)
+            quote = 0;
+        else if (!quote && (*text == '\'' || *text == '"'))
+            quote = *text;
+        else if (*text == '\\' && text[1] && (!quote || (quote == '"' && strchr("\"\\", text[1]))))
+            *word++ = *++text;
+        else
+            *word++ = *text;
+    }
+    return text;
+}
+
+word_list split_words(struct arena *arena, const char *text)
+{
+    word_list words = {0};
+    char *room = arena_alloc(arena, strlen(text) + 1);
+    for (;;) {
+        while (isspace((unsigned char)*text))
+            text++;
+        if (!*text)
+            return words;
+        text = take_word(text, room);
+        PUSH(arena, words, room);
+        room += strlen(room) + 1;
+    }
+}
+
+word_list split_at(struct arena *arena, const char *text, char separator)
+{
+    word_list pieces = {0};
+    while (*text) {
+        const char *end = strchrnul(text, separator);
+        if (end > text)
+            PUSH(arena, pieces, arena_strndup(arena, text, (size_t)(end - text)));
+        text = *end ? end + 1 : end;
+    }
+    return pieces;
+}
+
+bool starts_with(const char *text, const char *start)
+{
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
+bool ends_with(const char *text, const char *end)
+{
+    size_t length = strlen(text), end_length = strlen(end);
+    return length >= end_length && strcmp(text + length - end_length, end) == 0;
+}

@@ -1,0 +1,26 @@
+/* Lists of strings: arguments, flags and paths. The strings are not copied. */
+#ifndef TRANSLATOR_COMMANDS_WORDS_H
+#define TRANSLATOR_COMMANDS_WORDS_H
+
+#include <stdbool.h>
+
+#include "translator/emit/device_source.h"
+
+typedef path_list word_list;
+
+#define ADD_WORDS(arena, list, ...) add_word_array(arena, list, (const char *[]){__VA_ARGS__, NULL})
+
+/* `words` ends in NULL. */
+void add_word_array(struct arena *arena, word_list *list, const char *const *words);
+void add_word_list(struct arena *arena, word_list *list, word_list words);
+void add_new_word(struct arena *arena, word_list *list, const char *word);
+
+/* Splits at white space. Quotes and backslashes work as in a shell, but nothing is expanded. */
+word_list split_words(struct arena *arena, const char *text);
+/* Leaves out empty pieces. */
+word_list split_at(struct arena *arena, const char *text, char separator);
+
+bool starts_with(const char *text, const char *start);
+bool ends_with(const char *text, const char *end);
+
+#endif
