@@ -1,0 +1,1 @@
+translator_sources += files('dot.c')
