@@ -114,9 +114,9 @@ static void set_unique(struct subject *s, const struct term *value)
     s->tags->unique = true;
 }
 
-static void refuse_rank(struct subject *s, const struct term *value)
+static void set_rank(struct subject *s, const struct term *value)
 {
-    report_unsupported(s->b, value->span, "'rank' is not supported: a graph runs in one process");
+    *(s->step ? &s->step->rank : &s->items->rank) = resolve_integer(s->b, &s->scope, value);
 }
 
 static void ignore_function(struct subject *s, const struct term *value)
@@ -138,7 +138,7 @@ static const struct rule {
     {"threads", set_threads, ON_STEP, .needs_portable = true},
     {"shared", set_shared, ON_STEP, .needs_portable = true},
     {"priority", set_priority, .on = ON_STEP},
-    {"rank", refuse_rank, .on = ON_STEP | ON_ITEM},
+    {"rank", set_rank, .on = ON_STEP | ON_ITEM},
     {"refcount", set_refcount, .on = ON_ITEM},
     {"zeroed", set_zeroed, ON_ITEM, .is_flag = true},
     {"reduce", set_reduce, .on = ON_ITEM},

@@ -21,6 +21,7 @@ struct arity {
 struct param_entry {
     struct param param;
     const struct param_declaration *declaration; /* NULL for a free name of CnC-HC */
+    const struct tune_statement *tune;
     enum { PARAM_WAITING, PARAM_ORDERING, PARAM_LISTED } state;
 };
 
@@ -167,6 +168,7 @@ const struct expr *resolve_integer(struct builder *b, const struct scope *scope,
 struct expr *new_expr(struct builder *b, enum expr_kind kind, enum value_type type,
                       struct span span);
 const struct expr *integer_expr(struct builder *b, int64_t value, struct span span);
+const struct expr *param_expr(struct builder *b, const struct param *param, struct span span);
 const struct expr *opaque_expr(struct builder *b, struct span span);
 /* An operator with an integer result. `right` is NULL for a prefix. */
 const struct expr *combine(struct builder *b, enum expr_kind kind, const struct expr *left,

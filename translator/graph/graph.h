@@ -12,7 +12,10 @@
 
 enum { MAX_ARITY = 32 };
 
-/* A `$param` or a `$let`. Its value uses only those before it in the graph's list. */
+/* A `$param` or a `$let`. Its value uses only those before it in the graph's list.
+ *
+ * `$RANKS` is a derived `int` named `cnc_ranks`. It has no value, because the runtime gives it one,
+ * and it is first in the list of a graph that uses it. */
 struct param {
     const char *name;
     struct span span;
@@ -21,6 +24,7 @@ struct param {
     enum value_type type;
     bool derived;             /* a `$let` */
     const struct expr *value; /* the default, or NULL if a value is required */
+    expr_list choices;        /* of its `$tune`: distinct literals, as a default is one */
 };
 
 struct requirement {
@@ -44,6 +48,7 @@ struct items {
     enum shape shape;
     const struct expr *length;   /* of an array; the bound of a bounded item */
     const struct expr *refcount; /* or NULL */
+    const struct expr *rank;     /* or NULL; to be taken modulo the number of ranks */
     bool zeroed;
     enum reduction reduction;
     const char *combiner;             /* REDUCE_FUNCTION: a `CNC_FUNC T f(T, T)` */
@@ -117,6 +122,7 @@ struct step {
     enum parallel parallel;
     const struct expr *iterations;                  /* of a grid */
     const struct expr *threads, *shared, *priority; /* or NULL */
+    const struct expr *rank;                        /* or NULL; as an item's */
     int cpu_affinity, gpu_affinity;                 /* 0: never there; 1 if the graph is silent */
 };
 

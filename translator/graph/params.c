@@ -1,4 +1,4 @@
-/* `$param`, `$let` and `$require`. */
+/* `$param`, `$let`, `$require` and `$tune`. */
 #include <float.h>
 #include <math.h>
 #include <string.h>
@@ -54,6 +54,14 @@ void declare_free_name(struct builder *b, struct word name)
     list_param(b, add_param(b, name, (struct word){"int", name.span}));
 }
 
+static void declare_ranks(struct builder *b)
+{
+    struct param_entry *entry = NEW(b->arena, struct param_entry);
+    entry->param = (struct param){
+        .name = "cnc_ranks", .span = b->tree->ranks, .c_type = "int", .derived = true};
+    list_param(b, entry);
+}
+
 static bool fits(const struct c_type *type, int64_t value)
 {
     if (type->kind == C_BOOL)
@@ -64,14 +72,14 @@ static bool fits(const struct c_type *type, int64_t value)
     return value >= -most - 1 && value <= most;
 }
 
-/* A default is stored as the literal that it comes to. */
-static const struct expr *fold_default(struct builder *b, const struct param *param,
-                                       const struct expr *value)
+/* A default or a choice is stored as the literal that it comes to. */
+static const struct expr *fold_constant(struct builder *b, const struct param *param,
+                                        const struct expr *value)
 {
     const struct c_type *type = c_type_find(param->c_type);
     struct constant constant = evaluate_constant(value);
     if (constant.state == CONSTANT_UNDEFINED)
-        report_error(b, value->span, "the default of '%s' overflows or divides by zero",
+        report_error(b, value->span, "this value of '%s' overflows or divides by zero",
                      param->name);
     if (constant.state != CONSTANT_OK)
         return value;
@@ -114,11 +122,10 @@ static const struct expr *resolve_value(struct builder *b, const struct param *p
                      param->type == VALUE_STRING ? "string" : "number");
     } else if (!param->derived && expr_contains(value, EXPR_PARAM)) {
         report_error(b, term->span,
-                     "the default of '%s' must be a constant; use '$let' to derive a "
-                     "value from parameters",
+                     "a value of '%s' must be a constant; only '$let' derives one from parameters",
                      param->name);
     } else if (!param->derived && param->type != VALUE_STRING) {
-        return fold_default(b, param, value);
+        return fold_constant(b, param, value);
     } else if (value->type != param->type) {
         struct expr *cast = new_expr(b, EXPR_CAST, param->type, value->span);
         cast->operand[0] = value;
@@ -126,8 +133,6 @@ static const struct expr *resolve_value(struct builder *b, const struct param *p
     }
     return value;
 }
-
-typedef LIST(const struct term *) term_list;
 
 static void collect_names(struct builder *b, const struct term *term, term_list *names)
 {
@@ -181,6 +186,42 @@ static void add_requirements(struct builder *b)
     }
 }
 
+static void add_choices(struct builder *b, struct param *param, const struct tune_statement *tune)
+{
+    EACH (term, tune->choices) {
+        int errors = b->diag->errors;
+        const struct expr *choice = resolve_value(b, param, term);
+        EACH (earlier, param->choices)
+            if (b->diag->errors == errors && exprs_equal(earlier, choice))
+                report_error(b, term->span, "this value of '%s' is listed twice", param->name);
+        PUSH(b->arena, param->choices, choice);
+    }
+}
+
+static void add_tune(struct builder *b, const struct tune_statement *tune)
+{
+    struct word name = tune->name;
+    struct param_entry *entry = table_find(&b->params, name.text);
+    if (!entry) {
+        if (is_excused(b, name.text))
+            return;
+        struct guess guess = {.typed = name.text};
+        EACH (param, b->tree->params)
+            guess_consider(&guess, param->name.text);
+        report_error(b, name.span, "unknown parameter '%s'%s", name.text,
+                     guess_hint(b->arena, &guess));
+    } else if (entry->param.derived) {
+        report_error(b, name.span, "'%s' is derived, so it cannot be tuned", name.text);
+        report_note(b, entry->param.span, "'%s' is declared here", name.text);
+    } else if (entry->tune) {
+        report_error(b, name.span, "'%s' is tuned twice", name.text);
+        report_note(b, entry->tune->name.span, "it is first tuned here");
+    } else {
+        entry->tune = tune;
+        add_choices(b, &entry->param, tune);
+    }
+}
+
 bool declare_params(struct builder *b)
 {
     if (b->tree->params.count > MAX_PARAMS) {
@@ -200,8 +241,12 @@ bool declare_params(struct builder *b)
         entry->declaration = declaration;
         entry->param.derived = declaration->derived;
     }
+    if (b->tree->ranks.source)
+        declare_ranks(b);
     define_params(b, false);
     define_params(b, true);
     add_requirements(b);
+    EACH (tune, b->tree->tunes)
+        add_tune(b, tune);
     return true;
 }

@@ -45,8 +45,7 @@ static const struct expr *resolve_range(struct builder *b, const struct scope *s
 
 static bool is_last(const struct link *link, const struct term *term)
 {
-    return link->kind == LINK_KEPT && link->items && term->kind == TERM_KEYWORD &&
-           strcmp(term->text, "$last") == 0;
+    return link->kind == LINK_KEPT && link->items && term->kind == TERM_LAST;
 }
 
 static void place_last(struct builder *b, struct item_entry *entry, int position, struct span span)

@@ -95,6 +95,13 @@ const struct expr *integer_expr(struct builder *b, int64_t value, struct span sp
     return expr;
 }
 
+const struct expr *param_expr(struct builder *b, const struct param *param, struct span span)
+{
+    struct expr *expr = new_expr(b, EXPR_PARAM, param->type, span);
+    expr->param = param;
+    return expr;
+}
+
 const struct expr *opaque_expr(struct builder *b, struct span span)
 {
     struct expr *expr = new_expr(b, EXPR_OPAQUE, VALUE_INTEGER, span);
@@ -250,12 +257,11 @@ const struct expr *resolve(struct builder *b, const struct scope *scope, const s
         return resolve_cast(b, scope, term);
     case TERM_SIZEOF:
         return integer_expr(b, c_type_find(term->text)->bytes, term->span);
-    case TERM_KEYWORD:
-        report_unsupported(
-            b, term->span, "%s",
-            strcmp(term->text, "$last") == 0
-                ? "'$last' can only be a whole component of an item that goes to 'env'"
-                : "'$RANKS' is not supported: a graph runs in one process");
+    case TERM_RANKS:
+        return param_expr(b, b->graph->params.at[0], term->span);
+    case TERM_LAST:
+        report_unsupported(b, term->span,
+                           "'$last' can only be a whole component of an item that goes to 'env'");
         return opaque_expr(b, term->span);
     default:
         return resolve_literal(b, term);

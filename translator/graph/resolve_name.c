@@ -153,11 +153,8 @@ static void report_unknown(struct builder *b, const struct scope *scope, const s
 static const struct expr *find_constant(struct builder *b, const struct term *name)
 {
     const struct param_entry *entry = table_find(&b->params, name->text);
-    if (entry) {
-        struct expr *expr = new_expr(b, EXPR_PARAM, entry->param.type, name->span);
-        expr->param = &entry->param;
-        return expr;
-    }
+    if (entry)
+        return param_expr(b, &entry->param, name->span);
     bool is_true = strcmp(name->text, "true") == 0;
     return is_true || strcmp(name->text, "false") == 0 ? integer_expr(b, is_true, name->span)
                                                        : NULL;

@@ -11,6 +11,7 @@ enum {
     MAX_EXPRESSION_DEPTH = 1000, /* of an expression's tree, where `a + b + c` is three deep */
     MAX_COMPONENTS = 32,
     MAX_PARAMS = 10000,
+    MAX_CHOICES = 1000, /* of one `$tune` */
     /* `[a], [b] -> (s), (t)` is four relations. This bounds the tokens of them all, written out. */
     MAX_RELATION_TOKENS = 4000000,
 };

@@ -1,6 +1,7 @@
 /* Statements, recovery from errors, and which notation a file is in. */
 #include <string.h>
 
+#include "translator/syntax/limits.h"
 #include "translator/syntax/parser.h"
 #include "translator/syntax/spelling.h"
 
@@ -18,7 +19,7 @@ static bool at_node(const struct parser *p)
 static bool at_directive(const struct parser *p)
 {
     return at(p, "$param") || at(p, "$let") || at(p, "$require") || at(p, "$include") ||
-           at(p, "$link") || at(p, "$context");
+           at(p, "$link") || at(p, "$tune") || at(p, "$context");
 }
 
 /* A `;` missing at the end of a line is reported there, and the statement is kept. */
@@ -96,6 +97,26 @@ static void parse_require(struct parser *p)
         PUSH(p->arena, p->tree->requirements, require);
 }
 
+/* "$tune" NAME "in" "{" expression { "," expression } "}" */
+static void parse_tune(struct parser *p)
+{
+    struct tune_statement *tune = NEW(p->arena, struct tune_statement);
+    tune->name = expect_name(p, "the name of a parameter");
+    expect(p, "in");
+    int opening = p->at;
+    expect(p, "{");
+    do
+        PUSH(p->arena, tune->choices, parse_term(p, IN_BRACKETS));
+    while (take(p, ","));
+    if (at(p, ".."))
+        fail(p, span_of_token(p, p->at), "'$tune' takes a list of values, as in '{16, 32, 64}'");
+    expect_closing(p, "}", opening);
+    if (tune->choices.count > MAX_CHOICES)
+        fail(p, tune->name.span, "this '$tune' has too many values: the limit is %d", MAX_CHOICES);
+    if (!p->failed)
+        PUSH(p->arena, p->tree->tunes, tune);
+}
+
 /* ( "$include" | "$link" ) string { "," string } */
 static void parse_strings(struct parser *p, word_list *list)
 {
@@ -134,6 +155,8 @@ static void parse_directive(struct parser *p)
         parse_params(p, true);
     else if (take(p, "$require"))
         parse_require(p);
+    else if (take(p, "$tune"))
+        parse_tune(p);
     else if (take(p, "$include"))
         parse_strings(p, &p->tree->includes);
     else if (take(p, "$link"))
@@ -213,7 +236,8 @@ static void reject_leading_name(struct parser *p)
         return;
     }
     struct guess guess = {.typed = text_of_token(p, p->at)};
-    static const char *const starts[] = {"env", "$param", "$let", "$require", "$include", "$link"};
+    static const char *const starts[] = {"env",   "$param",   "$let", "$require",
+                                         "$tune", "$include", "$link"};
     for (size_t i = 0; i < sizeof starts / sizeof *starts; i++)
         guess_consider(&guess, starts[i]);
     fail(p, span, "a statement cannot start with '%s'%s", guess.typed,

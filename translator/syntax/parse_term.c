@@ -99,11 +99,14 @@ static struct term *parse_primary(struct parser *p)
         return parse_parenthesised(p);
     if (at(p, "#") || at(p, "@"))
         return parse_context_name(p, at(p, "#") ? TERM_FIELD : TERM_ARGUMENT);
-    if (take(p, "$ranks"))
-        return new_term(p, TERM_KEYWORD, "$ranks", span);
+    if (take(p, "$ranks")) {
+        if (!p->tree->ranks.source)
+            p->tree->ranks = span;
+        return new_term(p, TERM_RANKS, NULL, span);
+    }
     if (take(p, "$last")) {
         mark(p, MARK_OURS, span);
-        return new_term(p, TERM_KEYWORD, "$last", span);
+        return new_term(p, TERM_LAST, NULL, span);
     }
 
     if (kind == TOKEN_KEYWORD)

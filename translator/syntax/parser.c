@@ -111,7 +111,7 @@ void fail_keyword(struct parser *p)
     static const char *const keywords[] = {
         "$param", "$let",   "$require", "$include",    "$link",     "$when",
         "$if",    "$else",  "$update",  "$last",       "$range",    "$rangeTo",
-        "$init",  "$ranks", "$context", "$initialize", "$finalize",
+        "$init",  "$ranks", "$context", "$initialize", "$finalize", "$tune",
     };
     struct span span = span_of_token(p, p->at);
     struct guess guess = {.typed = text_of_token(p, p->at)};

@@ -19,7 +19,8 @@ enum term_kind {
     TERM_REAL,     /* `real` */
     TERM_STRING,   /* `text`, with escapes decoded */
     TERM_NAME,     /* `text` */
-    TERM_KEYWORD,  /* `text`, in lower case: "$last", "$ranks" */
+    TERM_LAST,     /* `$last` */
+    TERM_RANKS,    /* `$RANKS` */
     TERM_FIELD,    /* `#text`, of a Habanero context */
     TERM_ARGUMENT, /* `@text`, of a Habanero launch */
     TERM_PREFIX,   /* the operator `text` and one operand */
@@ -32,6 +33,8 @@ enum term_kind {
     TERM_MEMBER,   /* the member `text` of the operand */
 };
 
+typedef LIST(const struct term *) term_list;
+
 /* An expression. */
 struct term {
     enum term_kind kind;
@@ -39,7 +42,7 @@ struct term {
     const char *text;
     uint64_t integer;
     double real;
-    LIST(const struct term *) operands;
+    term_list operands;
     int depth;
     bool parenthesised;
 };
@@ -137,6 +140,11 @@ struct require_statement {
     const char *message; /* or NULL */
 };
 
+struct tune_statement {
+    struct word name;
+    term_list choices;
+};
+
 enum notation { NOTATION_OURS, NOTATION_CLASSIC, NOTATION_HC, NOTATION_HABANERO, NOTATION_TUNING };
 
 struct tree {
@@ -144,6 +152,8 @@ struct tree {
     struct span notation_span; /* the first mark of a published notation */
     LIST(const struct param_declaration *) params;
     LIST(const struct require_statement *) requirements;
+    LIST(const struct tune_statement *) tunes;
+    struct span ranks; /* the first `$RANKS` */
     word_list includes, links;
     struct word context; /* the C between the braces of `$context` */
     LIST(const struct statement *) statements;
