@@ -46,7 +46,7 @@ struct items_plan {
 
 struct tags_plan {
     bool unique;     /* proved: no tag is put twice */
-    const char *why; /* not */
+    const char *why; /* it is not */
 };
 
 struct step_plan {
@@ -82,6 +82,16 @@ struct plan {
 /* NULL if the graph is proved wrong, with the errors in `diag`. `--no-plan` changes nothing here:
  * the emitter leaves out the triggers and sources. */
 const struct plan *plan_graph(struct arena *arena, const struct graph *graph, struct diag *diag);
+
+/* In isl's operations, so that a graph gets the same plan on every machine. What does not fit
+ * stays dynamic. */
+struct budget {
+    unsigned long job; /* for one question about one collection, step or cycle */
+    unsigned long total;
+};
+
+const struct plan *plan_graph_within(struct arena *arena, const struct graph *graph,
+                                     struct diag *diag, struct budget budget);
 
 /* `cnc check --explain`: how each collection is scheduled and freed, and why. */
 void plan_explain(struct writer *w, const struct graph *graph, const struct plan *plan);

@@ -1,0 +1,528 @@
+#include "translator/analysis/affine.h"
+
+#include <isl/local_space.h>
+#include <string.h>
+
+enum {
+    MAX_PERIODS = 4, /* on either side of zero, into which a remainder is split */
+    MAX_FACTS = 12,  /* in one context */
+    MAX_LINEAR_NODES = 32,
+};
+
+/* Where an expression is evaluated. Values and truths are right only within `where`, whose
+ * dimensions are `variables`. */
+struct scope {
+    struct model *m;
+    variable_list variables;
+    isl_set *where;
+    bool *exact; /* cleared when a condition is dropped */
+};
+
+static __isl_give isl_pw_aff *value_of(struct scope scope, const struct expr *expr);
+static isl_set *truth(struct scope scope, const struct expr *expr, bool wanted);
+
+static struct scope within(struct scope scope, isl_set *where)
+{
+    scope.where = where;
+    return scope;
+}
+
+static __isl_give isl_set *everywhere(struct scope scope)
+{
+    return isl_set_universe(isl_space_set_alloc(scope.m->ctx, 0, (unsigned)scope.variables.count));
+}
+
+static __isl_give isl_pw_aff *constant(struct scope scope, int64_t value)
+{
+    return isl_pw_aff_val_on_domain(everywhere(scope), isl_val_int_from_si(scope.m->ctx, value));
+}
+
+static bool is_constant(isl_pw_aff *value, int64_t *number)
+{
+    if (isl_pw_aff_isa_aff(value) != isl_bool_true || isl_pw_aff_is_cst(value) != isl_bool_true)
+        return false;
+    isl_aff *aff = isl_pw_aff_as_aff(isl_pw_aff_copy(value));
+    isl_val *val = isl_aff_get_constant_val(aff);
+    bool fits = val && isl_val_cmp_si(val, INT64_MIN) > 0 && isl_val_cmp_si(val, INT64_MAX) < 0;
+    *number = fits ? isl_val_get_num_si(val) : 0;
+    isl_val_free(val);
+    isl_aff_free(aff);
+    return fits;
+}
+
+/* The id points to `meaning`, which is what the plan evaluates for it. */
+static struct symbol add_symbol(struct model *m, const struct expr *expr,
+                                const struct expr *meaning)
+{
+    const char *name = arena_printf(m->arena, "p%d", m->symbols.count);
+    struct symbol symbol = {expr, isl_id_alloc(m->ctx, name, (void *)meaning)};
+    if (symbol.id)
+        PUSH(m->arena, m->symbols, symbol);
+    return symbol;
+}
+
+static __isl_give isl_pw_aff *symbol_value(struct scope scope, struct symbol symbol)
+{
+    return isl_pw_aff_param_on_domain_id(everywhere(scope), isl_id_copy(symbol.id));
+}
+
+static bool is_power(const struct expr *expr)
+{
+    return expr->kind == EXPR_SHIFT_LEFT && expr->operand[0]->kind == EXPR_INTEGER &&
+           expr->operand[0]->integer > 0;
+}
+
+static void learn_sign(struct model *m, struct symbol symbol)
+{
+    if (is_power(symbol.expr)) {
+        isl_set *positive = isl_pw_aff_pos_set(symbol_value((struct scope){.m = m}, symbol));
+        PUSH(m->arena, m->facts, hold_set(m, isl_set_params(positive)));
+    }
+}
+
+/* The plan may evaluate a symbol where the graph would not have, so its meaning is made total. */
+static __isl_give isl_pw_aff *as_symbol(struct scope scope, const struct expr *expr)
+{
+    struct model *m = scope.m;
+    if (!term_of_params(expr) || isl_ctx_last_error(m->ctx) != isl_error_none)
+        return NULL;
+    EACH (symbol, m->symbols) {
+        if (term_equal(symbol.expr, expr))
+            return symbol_value(scope, symbol);
+    }
+    struct symbol symbol = add_symbol(m, expr, term_total(m->arena, expr));
+    learn_sign(m, symbol);
+    return symbol_value(scope, symbol);
+}
+
+static __isl_give isl_pw_aff *variable_value(struct scope scope, const struct variable *variable)
+{
+    for (int i = 0; i < scope.variables.count; i++) {
+        if (scope.variables.at[i] == variable) {
+            isl_space *space =
+                isl_space_set_alloc(scope.m->ctx, 0, (unsigned)scope.variables.count);
+            return isl_pw_aff_var_on_domain(isl_local_space_from_space(space), isl_dim_set,
+                                            (unsigned)i);
+        }
+    }
+    return NULL;
+}
+
+static __isl_give isl_pw_aff *scaled(isl_pw_aff *value, int64_t factor)
+{
+    isl_val *by = value ? isl_val_int_from_si(isl_pw_aff_get_ctx(value), factor) : NULL;
+    return isl_pw_aff_scale_val(isl_pw_aff_copy(value), by);
+}
+
+static __isl_give isl_pw_aff *floored(struct scope scope, isl_pw_aff *value, int64_t divisor)
+{
+    return isl_pw_aff_floor(isl_pw_aff_div(isl_pw_aff_copy(value), constant(scope, divisor)));
+}
+
+static bool always_at_least(struct scope scope, isl_pw_aff *value, __isl_take isl_pw_aff *bound)
+{
+    isl_set *below = hold_set(scope.m, isl_pw_aff_lt_set(isl_pw_aff_copy(value), bound));
+    return is_impossible(scope.m, set_and(scope.m, below, scope.where));
+}
+
+/* The quotient by a positive `divisor` that is not constant, if it takes only a few values. */
+static __isl_give isl_pw_aff *quotient_by_cases(struct scope scope, isl_pw_aff *value,
+                                                isl_pw_aff *divisor, bool truncating)
+{
+    if (!always_at_least(scope, divisor, constant(scope, 1)))
+        return NULL;
+    int low = 0;
+    while (!always_at_least(scope, value, scaled(divisor, low))) {
+        if (--low < -MAX_PERIODS)
+            return NULL;
+    }
+
+    struct model *m = scope.m;
+    isl_pw_aff *quotient = isl_pw_aff_intersect_domain(
+        constant(scope, 0), isl_set_copy(no_tuples(m, scope.variables.count)));
+    isl_set *rest = scope.where;
+    for (int q = low; q <= MAX_PERIODS; q++) {
+        isl_pw_aff *own = isl_pw_aff_copy(value);
+        isl_set *upto =
+            hold_set(m, truncating && q < 0 ? isl_pw_aff_le_set(own, scaled(divisor, q))
+                                            : isl_pw_aff_lt_set(own, scaled(divisor, q + 1)));
+        isl_set *here = isl_set_copy(set_and(m, rest, upto));
+        quotient =
+            isl_pw_aff_union_add(quotient, isl_pw_aff_intersect_domain(constant(scope, q), here));
+        rest = set_minus(m, rest, upto);
+        if (is_impossible(m, rest))
+            return quotient;
+    }
+    return isl_pw_aff_free(quotient);
+}
+
+static __isl_give isl_pw_aff *divided(struct scope scope, const struct expr *expr,
+                                      isl_pw_aff *value, isl_pw_aff *divisor)
+{
+    bool truncating = expr->kind != EXPR_WRAP;
+    isl_pw_aff *quotient = NULL;
+    int64_t number;
+    if (!is_constant(divisor, &number)) {
+        if (!term_of_params(expr))
+            quotient = quotient_by_cases(scope, value, divisor, truncating);
+    } else if (number > 0 && (!truncating || always_at_least(scope, value, constant(scope, 0)))) {
+        quotient = floored(scope, value, number);
+    } else if (number != 0 && truncating) {
+        quotient = isl_pw_aff_tdiv_q(isl_pw_aff_copy(value), constant(scope, number));
+    }
+    if (!quotient || expr->kind == EXPR_DIVIDE)
+        return quotient;
+    return isl_pw_aff_sub(isl_pw_aff_copy(value),
+                          isl_pw_aff_mul(quotient, isl_pw_aff_copy(divisor)));
+}
+
+/* Shifts by a constant, and masks of the low bits. */
+static __isl_give isl_pw_aff *bits(struct scope scope, enum expr_kind kind, isl_pw_aff *value,
+                                   isl_pw_aff *right)
+{
+    int64_t number;
+    if (!is_constant(right, &number) || number < 0)
+        return NULL;
+    if (kind == EXPR_BIT_AND && (number & (number + 1)) == 0)
+        return isl_pw_aff_mod_val(isl_pw_aff_copy(value),
+                                  isl_val_int_from_si(scope.m->ctx, number + 1));
+    if (kind == EXPR_BIT_AND || number > 62)
+        return NULL;
+    return kind == EXPR_SHIFT_LEFT ? scaled(value, INT64_C(1) << number)
+                                   : floored(scope, value, INT64_C(1) << number);
+}
+
+static __isl_give isl_pw_aff *combined(struct scope scope, const struct expr *expr, isl_pw_aff *a,
+                                       isl_pw_aff *b)
+{
+    switch (expr->kind) {
+    case EXPR_ADD:
+        return isl_pw_aff_add(isl_pw_aff_copy(a), isl_pw_aff_copy(b));
+    case EXPR_SUBTRACT:
+        return isl_pw_aff_sub(isl_pw_aff_copy(a), isl_pw_aff_copy(b));
+    case EXPR_MIN:
+        return isl_pw_aff_min(isl_pw_aff_copy(a), isl_pw_aff_copy(b));
+    case EXPR_MAX:
+        return isl_pw_aff_max(isl_pw_aff_copy(a), isl_pw_aff_copy(b));
+    case EXPR_MULTIPLY:
+        if (isl_pw_aff_is_cst(a) != isl_bool_true && isl_pw_aff_is_cst(b) != isl_bool_true)
+            return NULL;
+        return isl_pw_aff_mul(isl_pw_aff_copy(a), isl_pw_aff_copy(b));
+    case EXPR_DIVIDE:
+    case EXPR_REMAINDER:
+    case EXPR_WRAP:
+        return divided(scope, expr, a, b);
+    case EXPR_SHIFT_LEFT:
+    case EXPR_SHIFT_RIGHT:
+    case EXPR_BIT_AND:
+        return bits(scope, expr->kind, a, b);
+    default:
+        return NULL;
+    }
+}
+
+static __isl_give isl_pw_aff *binary(struct scope scope, const struct expr *expr)
+{
+    isl_pw_aff *a = value_of(scope, expr->operand[0]);
+    isl_pw_aff *b = a ? value_of(scope, expr->operand[1]) : NULL;
+    isl_pw_aff *value = b ? combined(scope, expr, a, b) : NULL;
+    isl_pw_aff_free(a);
+    isl_pw_aff_free(b);
+    return value;
+}
+
+static __isl_give isl_pw_aff *selected(struct scope scope, const struct expr *condition,
+                                       const struct expr *then, const struct expr *otherwise)
+{
+    bool exact = true;
+    scope.exact = &exact;
+    isl_set *yes = truth(scope, condition, true);
+    if (!exact)
+        return NULL;
+    isl_set *no = set_minus(scope.m, scope.where, yes);
+    return isl_pw_aff_union_add(
+        isl_pw_aff_intersect_domain(value_of(within(scope, yes), then), isl_set_copy(yes)),
+        isl_pw_aff_intersect_domain(value_of(within(scope, no), otherwise), isl_set_copy(no)));
+}
+
+static bool is_comparison(enum expr_kind kind)
+{
+    return kind >= EXPR_LESS && kind <= EXPR_NOT_EQUAL;
+}
+
+static __isl_give isl_pw_aff *affine_value(struct scope scope, const struct expr *expr)
+{
+    struct model *m = scope.m;
+    const struct expr *const *operand = expr->operand;
+    if (is_comparison(expr->kind) || expr->kind == EXPR_NOT || expr->kind == EXPR_AND ||
+        expr->kind == EXPR_OR)
+        return selected(scope, expr, term_integer(m->arena, 1), term_integer(m->arena, 0));
+
+    switch (expr->kind) {
+    case EXPR_INTEGER:
+        return constant(scope, expr->integer);
+    case EXPR_PARAM: {
+        struct symbol symbol = m->params[expr->param->index];
+        return symbol.id ? symbol_value(scope, symbol) : value_of(scope, expr->param->value);
+    }
+    case EXPR_VARIABLE:
+        return variable_value(scope, expr->variable);
+    case EXPR_CAST:
+        return value_of(scope, operand[0]);
+    case EXPR_NEGATE:
+        return isl_pw_aff_neg(value_of(scope, operand[0]));
+    case EXPR_COMPLEMENT:
+        return isl_pw_aff_sub(constant(scope, -1), value_of(scope, operand[0]));
+    case EXPR_SELECT:
+        return selected(scope, operand[0], operand[1], operand[2]);
+    default:
+        return operand[1] ? binary(scope, expr) : NULL;
+    }
+}
+
+/* NULL if it is not affine. */
+static __isl_give isl_pw_aff *value_of(struct scope scope, const struct expr *expr)
+{
+    if (!expr || expr->type != VALUE_INTEGER)
+        return NULL;
+    isl_pw_aff *value = affine_value(scope, expr);
+    return value ? value : as_symbol(scope, expr);
+}
+
+static __isl_give isl_set *compared(enum expr_kind kind, __isl_take isl_pw_aff *a,
+                                    __isl_take isl_pw_aff *b, bool wanted)
+{
+    switch (kind) {
+    case EXPR_LESS:
+        return wanted ? isl_pw_aff_lt_set(a, b) : isl_pw_aff_ge_set(a, b);
+    case EXPR_GREATER:
+        return compared(EXPR_LESS, b, a, wanted);
+    case EXPR_LESS_EQUAL:
+        return compared(EXPR_LESS, b, a, !wanted);
+    case EXPR_GREATER_EQUAL:
+        return compared(EXPR_LESS, a, b, !wanted);
+    default:
+        return wanted == (kind == EXPR_EQUAL) ? isl_pw_aff_eq_set(a, b) : isl_pw_aff_ne_set(a, b);
+    }
+}
+
+/* The points of `where` at which `expr` may be `wanted`. */
+static isl_set *truth(struct scope scope, const struct expr *expr, bool wanted)
+{
+    struct model *m = scope.m;
+    if (!expr || !scope.where)
+        return scope.where;
+    if (expr->kind == EXPR_NOT)
+        return truth(scope, expr->operand[0], !wanted);
+
+    if (expr->kind == EXPR_AND || expr->kind == EXPR_OR) {
+        bool goes_on = expr->kind == EXPR_AND;
+        isl_set *undecided = truth(scope, expr->operand[0], goes_on);
+        isl_set *late = truth(within(scope, undecided), expr->operand[1], wanted);
+        return wanted == goes_on ? late : set_or(m, truth(scope, expr->operand[0], wanted), late);
+    }
+
+    isl_set *set;
+    if (is_comparison(expr->kind)) {
+        isl_pw_aff *left = value_of(scope, expr->operand[0]);
+        set = compared(expr->kind, left, value_of(scope, expr->operand[1]), wanted);
+        if (!set)
+            set = compared(EXPR_GREATER, as_symbol(scope, expr), constant(scope, 0), wanted);
+    } else {
+        set = compared(EXPR_NOT_EQUAL, value_of(scope, expr), constant(scope, 0), wanted);
+    }
+    if (set)
+        return set_and(m, scope.where, hold_set(m, set));
+    *scope.exact = false;
+    return scope.where;
+}
+
+static void learn(struct model *m, const struct expr *condition)
+{
+    if (!job_begin(m, 0))
+        return;
+    bool exact = true;
+    struct scope scope = {.m = m, .where = all_tuples(m, 0), .exact = &exact};
+    isl_set *fact = hold_set(m, isl_set_params(isl_set_copy(truth(scope, condition, true))));
+    if (job_end(m))
+        PUSH(m->arena, m->facts, fact);
+}
+
+/* Whether `expr` is a short sum of multiples of symbols; `nodes` counts down what is allowed. */
+static bool is_linear(const struct model *m, const struct expr *expr, int *nodes)
+{
+    const struct expr *const *operand = expr->operand;
+    if (--*nodes < 0 || expr->type != VALUE_INTEGER)
+        return false;
+    if (expr->kind == EXPR_PARAM)
+        return m->params[expr->param->index].id || is_linear(m, expr->param->value, nodes);
+    if (!expr_contains(expr, EXPR_PARAM))
+        return true;
+
+    bool scales = expr->kind == EXPR_MULTIPLY &&
+                  (operand[0]->kind == EXPR_INTEGER || operand[1]->kind == EXPR_INTEGER);
+    return (scales || expr->kind == EXPR_ADD || expr->kind == EXPR_SUBTRACT) &&
+           is_linear(m, operand[0], nodes) && is_linear(m, operand[1], nodes);
+}
+
+static void learn_param(struct model *m, const struct param *param)
+{
+    const struct expr *name = term_param(m->arena, param);
+    bool is_bool = strcmp(param->c_type, "bool") == 0 || strcmp(param->c_type, "_Bool") == 0;
+    if (!param->derived || param->value->type != VALUE_INTEGER || is_bool) {
+        m->params[param->index] = add_symbol(m, name, name);
+        return;
+    }
+
+    /* A linear `$let` gets no symbol: its value stands for it. */
+    int nodes = MAX_LINEAR_NODES;
+    if (is_linear(m, param->value, &nodes))
+        return;
+    m->params[param->index] = add_symbol(m, param->value, name);
+    learn_sign(m, m->params[param->index]);
+    learn(m, term(m->arena, EXPR_EQUAL, name, param->value));
+}
+
+void learn_params(struct model *m)
+{
+    EACH (param, m->graph->params) {
+        if (param->type == VALUE_INTEGER) {
+            isl_ctx_reset_error(m->ctx);
+            learn_param(m, param);
+        }
+    }
+    EACH (requirement, m->graph->requirements)
+        learn(m, requirement->condition);
+}
+
+static bool has_symbol(isl_set *set, isl_set *other, int position)
+{
+    isl_id *id = isl_set_get_dim_id(other, isl_dim_param, (unsigned)position);
+    bool found = isl_set_find_dim_by_id(set, isl_dim_param, id) >= 0;
+    isl_id_free(id);
+    return found;
+}
+
+static bool shares_symbol(isl_set *a, isl_set *b)
+{
+    for (int i = 0; i < isl_set_dim(b, isl_dim_param); i++) {
+        if (has_symbol(a, b, i))
+            return true;
+    }
+    return false;
+}
+
+isl_set *context_of(struct model *m, isl_set *set)
+{
+    isl_set *context = isl_set_universe(isl_space_params(isl_set_get_space(set)));
+
+    /* The `$let`s from the last, as each brings in earlier symbols; then the requirements. */
+    int used = 0;
+    for (int round = 0; round < 2; round++) {
+        for (int i = m->facts.count - 1; i >= 0 && used < MAX_FACTS && context; i--) {
+            isl_set *fact = m->facts.at[i];
+            if (fact && shares_symbol(context, fact)) {
+                context = isl_set_intersect(context, isl_set_copy(fact));
+                used++;
+            }
+        }
+    }
+    if (used == 0)
+        return hold_set(m, context);
+
+    for (int i = isl_set_dim(context, isl_dim_param) - 1; i >= 0; i--) {
+        if (!has_symbol(set, context, i))
+            context = isl_set_project_out(context, isl_dim_param, (unsigned)i, 1);
+    }
+    return hold_set(m, isl_set_from_basic_set(isl_set_simple_hull(isl_set_remove_divs(context))));
+}
+
+bool is_impossible(struct model *m, isl_set *set)
+{
+    if (isl_set_is_empty(set) != isl_bool_false)
+        return true;
+    if (m->facts.count == 0)
+        return false;
+    isl_set *context = isl_set_copy(context_of(m, set));
+    return isl_set_is_empty(hold_set(m, isl_set_intersect_params(isl_set_copy(set), context))) !=
+           isl_bool_false;
+}
+
+struct access *relate_blindly(struct model *m, const struct reference *reference,
+                              struct domain domain)
+{
+    int arity = reference->items ? reference->items->key.count : reference->tags->arity;
+    struct access *access = NEW(m->arena, struct access);
+    access->reference = reference;
+    access->may = all_pairs(m, domain.may, all_tuples(m, arity));
+    access->must = all_pairs(m, domain.may, no_tuples(m, arity));
+    return access;
+}
+
+static isl_set *within_loops(struct scope scope, const struct space *space)
+{
+    struct arena *arena = scope.m->arena;
+    EACH (loop, space->loops) {
+        const struct expr *variable = term_variable(arena, loop.variable);
+        scope.where = truth(scope, term(arena, EXPR_LESS_EQUAL, loop.first, variable), true);
+        scope.where = truth(scope, term(arena, EXPR_LESS, variable, loop.end), true);
+    }
+    return truth(scope, space->filter, true);
+}
+
+/* From the scope's points to the tuple. A component that is not affine is left free. */
+static __isl_give isl_map *tuples(struct scope scope, expr_list tuple)
+{
+    isl_map *map = isl_map_from_domain(isl_set_copy(scope.where));
+    EACH (component, tuple) {
+        isl_pw_aff *value = value_of(scope, component);
+        if (value) {
+            map = isl_map_coalesce(isl_map_flat_range_product(map, isl_map_from_pw_aff(value)));
+        } else {
+            map = isl_map_add_dims(map, isl_dim_out, 1);
+            *scope.exact = false;
+        }
+    }
+    return map;
+}
+
+struct access *relate(struct model *m, const struct reference *reference, struct domain domain)
+{
+    if (reference->open) {
+        struct access *access = relate_blindly(m, reference, domain);
+        access->analysed = true;
+        return access;
+    }
+
+    const struct space *space = &reference->space;
+    struct scope scope = {.m = m};
+    if (reference->step) {
+        EACH (variable, reference->step->tag)
+            PUSH(m->arena, scope.variables, variable);
+    }
+    unsigned arity = (unsigned)scope.variables.count, loops = (unsigned)space->loops.count;
+    EACH (loop, space->loops)
+        PUSH(m->arena, scope.variables, loop.variable);
+
+    struct access *access = NEW(m->arena, struct access);
+    *access =
+        (struct access){reference, .analysed = true, .affine = true, .whole = true, .exact = true};
+    scope.where = hold_set(m, isl_set_add_dims(isl_set_copy(domain.may), isl_dim_set, loops));
+    scope.exact = &access->exact;
+    scope.where = truth(scope, space->guard, true);
+    scope.exact = &access->whole;
+    scope.where = within_loops(scope, space);
+    scope.exact = &access->affine;
+    /* Each loop's variable is a component of the tuple, so dropping them merges no elements. */
+    access->may =
+        hold_map(m, isl_map_project_out(tuples(scope, space->tuple), isl_dim_in, arity, loops));
+
+    access->whole = access->whole && access->affine;
+    access->exact = access->exact && access->whole;
+    if (access->exact && domain.exact)
+        access->must = access->may;
+    else
+        access->must =
+            map_from(m, access->may, access->exact ? domain.must : no_tuples(m, (int)arity));
+    return access;
+}

@@ -1,0 +1,251 @@
+/* How many contributions a key of a reduction gets, and the place of each among them. */
+#include <isl/stride_info.h>
+
+#include "translator/analysis/affine.h"
+#include "translator/analysis/passes.h"
+#include "translator/analysis/scan.h"
+
+enum { MAX_ANCESTRY = 6 }; /* prescriptions followed back to find a common cause */
+
+/* A step prescribed at run time still has a count, if each key gets all of its possible
+ * contributions or none. So these functions ask whether, for each (x, y) of `pairs`, x being
+ * prescribed implies that y is. */
+static bool tag_implies(struct model *m, const struct tags *a, const struct tags *b, isl_map *pairs,
+                        int depth);
+
+static bool is_empty(isl_map *map)
+{
+    return isl_map_is_empty(map) != isl_bool_false;
+}
+
+static bool tag_implies_instance(struct model *m, const struct tags *a, const struct step *b,
+                                 isl_map *pairs, int depth)
+{
+    EACH (tags, b->prescribers) {
+        isl_map *own = map_into(m, pairs, m->tags[tags->index].domain.may);
+        if (tag_implies(m, a, tags, own, depth))
+            pairs = map_minus(m, pairs, own);
+    }
+    return is_empty(pairs);
+}
+
+static bool instance_implies_tag(struct model *m, const struct step *a, const struct tags *b,
+                                 isl_map *pairs, int depth)
+{
+    EACH (tags, a->prescribers) {
+        if (!tag_implies(m, tags, b, map_from(m, pairs, m->tags[tags->index].domain.may), depth))
+            return false;
+    }
+    return true;
+}
+
+/* Whether an instance that puts anything by `cause` puts all that `effect` may. */
+static bool comes_with(const struct access *cause, const struct access *effect)
+{
+    return cause->reference->step == effect->reference->step &&
+           (effect->exact || (effect->whole && term_equal(cause->reference->space.guard,
+                                                          effect->reference->space.guard)));
+}
+
+/* Whichever instance put x, it put y too or implies it. */
+static bool causes_imply(struct model *m, const struct tags *a, const struct tags *b,
+                         isl_map *pairs, int depth)
+{
+    EACH (host, m->tags[a->index].from_host) {
+        if (!is_empty(map_then(m, host->may, pairs)))
+            return false;
+    }
+    EACH (cause, m->tags[a->index].writers) {
+        isl_map *rest = map_then(m, cause->may, pairs);
+        EACH (effect, m->tags[b->index].writers) {
+            if (comes_with(cause, effect))
+                rest = map_minus(m, rest, effect->may);
+        }
+        if (!instance_implies_tag(m, cause->reference->step, b, rest, depth))
+            return false;
+    }
+    return true;
+}
+
+static bool tag_implies(struct model *m, const struct tags *a, const struct tags *b, isl_map *pairs,
+                        int depth)
+{
+    pairs = map_minus(m, pairs, map_into(m, pairs, m->tags[b->index].domain.must));
+    if (a == b)
+        pairs = map_minus(m, pairs, hold_map(m, isl_map_identity(isl_map_get_space(pairs))));
+    if (is_empty(pairs))
+        return true;
+    if (depth == 0)
+        return false;
+
+    EACH (writer, m->tags[b->index].writers) {
+        isl_map *to_writer = map_then(m, pairs, inverse(m, writer->may));
+        if (writer->exact &&
+            tag_implies_instance(m, a, writer->reference->step, to_writer, depth - 1))
+            pairs = map_minus(m, pairs, map_into(m, pairs, range_of(m, writer->may)));
+    }
+    return is_empty(pairs) || causes_imply(m, a, b, pairs, depth - 1);
+}
+
+static bool all_or_none(struct model *m, const struct access *x, const struct access *y)
+{
+    if (y->may == y->must)
+        return true;
+    isl_map *pairs = map_then(m, x->may, inverse(m, y->may));
+    EACH (tags, x->reference->step->prescribers) {
+        isl_map *own = map_from(m, pairs, m->tags[tags->index].domain.may);
+        if (!tag_implies_instance(m, tags, y->reference->step, own, MAX_ANCESTRY))
+            return false;
+    }
+    return true;
+}
+
+/* NULL if they have no bound. */
+static isl_set *contributors(struct model *m, const struct access *writer)
+{
+    isl_set *tags = image_of(m, inverse(m, writer->may), writer->reference->items->key);
+    return is_impossible(m, remove_unbounded(m, &tags)) ? tags : NULL;
+}
+
+static bool is_countable(struct model *m, access_list writers, const struct access *writer)
+{
+    if (!writer->exact || m->steps[writer->reference->step->index].repeats ||
+        !contributors(m, writer))
+        return false;
+    EACH (other, writers) {
+        if (!all_or_none(m, other, writer))
+            return false;
+    }
+    return true;
+}
+
+/* Returns a writer that prevents it, or NULL. */
+static const struct reference *count_contributions(struct model *m, const struct items *items)
+{
+    access_list writers = m->items[items->index].writers;
+    if (!job_begin(m, items_arity(items)))
+        return items->writers.at[0];
+
+    const struct reference *obstacle = NULL;
+    space_list spaces = {0};
+    EACH (writer, writers) {
+        if (!is_countable(m, writers, writer)) {
+            obstacle = writer->reference;
+            break;
+        }
+        scan_count(m, contributors(m, writer), NULL, &spaces);
+    }
+    if (!job_end(m))
+        return items->writers.at[0];
+    if (!obstacle) {
+        m->plan->items[items->index].contributions_counted = true;
+        m->plan->items[items->index].contributions = spaces;
+    }
+    return obstacle;
+}
+
+/* The writers of one key by one reference, numbered row-major within their bounding box. */
+struct box {
+    const struct expr *rank; /* over the key and the step's tag */
+    const struct expr *size; /* over the key; right only where there is a writer */
+};
+
+static isl_set *leading(struct model *m, isl_set *set, int count)
+{
+    unsigned rest = (unsigned)(isl_set_dim(set, isl_dim_set) - count);
+    return hold_set(m, isl_set_project_out(isl_set_copy(set), isl_dim_set, (unsigned)count, rest));
+}
+
+static const struct expr *stride_of(struct model *m, isl_set *values)
+{
+    isl_val *stride = isl_set_get_stride(values, 0);
+    bool usable = stride && isl_val_is_pos(stride) && isl_val_cmp_si(stride, INT32_MAX) < 0;
+    const struct expr *number = term_integer(m->arena, usable ? isl_val_get_num_si(stride) : 1);
+    isl_val_free(stride);
+    return number;
+}
+
+static const struct expr *extreme(struct model *m, __isl_take isl_set *point, isl_set *known)
+{
+    expr_list tuple = point_of(m, hold_set(m, point), known);
+    return tuple.count > 0 ? tuple.at[0] : term_integer(m->arena, 0);
+}
+
+static struct box box_around(struct model *m, const struct step *step, isl_set *tags)
+{
+    struct arena *arena = m->arena;
+    struct box box = {term_integer(arena, 0), term_integer(arena, 1)};
+    isl_set *known = hold_set(m, isl_set_params(isl_set_copy(tags)));
+    for (int i = 0; i < step->tag.count; i++) {
+        /* A component that follows from those before it would only leave gaps. */
+        isl_map *from_earlier = isl_map_from_range(isl_set_copy(leading(m, tags, i + 1)));
+        from_earlier = hold_map(
+            m, isl_map_move_dims(from_earlier, isl_dim_in, 0, isl_dim_out, 0, (unsigned)i));
+        if (isl_map_is_single_valued(from_earlier) != isl_bool_false)
+            continue;
+
+        isl_set *values = range_of(m, from_earlier);
+        const struct expr *stride = stride_of(m, values);
+        const struct expr *low = extreme(m, isl_set_lexmin(isl_set_copy(values)), known);
+        const struct expr *high = extreme(m, isl_set_lexmax(isl_set_copy(values)), known);
+        const struct expr *own = term_variable(arena, step->tag.at[i]);
+        const struct expr *place =
+            term(arena, EXPR_DIVIDE, term(arena, EXPR_SUBTRACT, own, low), stride);
+        const struct expr *last =
+            term(arena, EXPR_DIVIDE, term(arena, EXPR_SUBTRACT, high, low), stride);
+        const struct expr *extent = term(arena, EXPR_ADD, last, term_integer(arena, 1));
+        box.rank = term(arena, EXPR_ADD, term(arena, EXPR_MULTIPLY, box.rank, extent), place);
+        box.size = term(arena, EXPR_MULTIPLY, box.size, extent);
+    }
+    return box;
+}
+
+/* Each reference's box follows those of the references before it. */
+static void number_contributions(struct model *m, const struct items *items)
+{
+    struct arena *arena = m->arena;
+    if (!job_begin(m, items_arity(items)))
+        return;
+
+    LIST(struct ordinal) ordinals = {0};
+    const struct expr *zero = term_integer(arena, 0), *offset = zero;
+    EACH (writer, m->items[items->index].writers) {
+        const struct reference *reference = writer->reference;
+        isl_set *tags = reference->open ? NULL : contributors(m, writer);
+        if (!tags || m->steps[reference->step->index].repeats)
+            break;
+
+        struct box box = box_around(m, reference->step, tags);
+        const struct expr *number = term_substitute(arena, term(arena, EXPR_ADD, offset, box.rank),
+                                                    items->key, reference->space.tuple);
+        if (expr_contains(number, EXPR_ITEM))
+            break;
+        PUSH(arena, ordinals, {reference, number});
+
+        const struct expr *writes =
+            condition_of(m, hold_set(m, isl_set_params(isl_set_copy(tags))), NULL);
+        offset = term(arena, EXPR_ADD, offset, term_select(arena, writes, box.size, zero));
+    }
+    if (job_end(m) && ordinals.count == items->writers.count) {
+        EACH (ordinal, ordinals)
+            PUSH(arena, m->plan->ordinals, ordinal);
+    }
+}
+
+void plan_reduction(struct model *m, const struct items *items)
+{
+    if (items->reduction == REDUCE_NONE || items->writers.count == 0)
+        return;
+
+    const struct reference *obstacle = count_contributions(m, items);
+    number_contributions(m, items);
+    if (obstacle && !items->contributions && items->readers.count > 0) {
+        diag_error(
+            m->diag, items->readers.at[0]->span,
+            "a step cannot read the reduction '%s', as its number of contributions is not known",
+            items->name);
+        diag_note(m->diag, obstacle->span,
+                  "these contributions cannot be counted; give '%s' the attribute 'count='",
+                  items->name);
+    }
+}
