@@ -1,0 +1,21 @@
+runtime_sources = []
+runtime_dependencies = [threads, libm, dependency('hwloc')]
+subdir('base')
+
+libcnc_static = static_library('cnc', runtime_sources,
+  include_directories: root,
+  dependencies: runtime_dependencies,
+  gnu_symbol_visibility: 'hidden',
+  pic: true)
+libcnc = shared_library('cnc',
+  link_whole: libcnc_static,
+  dependencies: runtime_dependencies,
+  link_args: cc.get_supported_link_arguments('-Wl,-Bsymbolic-functions'),
+  version: meson.project_version(),
+  install: true)
+
+# For programs; and for tests, which also call what the library does not export.
+cnc_dep = declare_dependency(link_with: libcnc, include_directories: root, dependencies: libm)
+runtime_dep = declare_dependency(link_with: libcnc_static,
+  include_directories: root,
+  dependencies: runtime_dependencies)
