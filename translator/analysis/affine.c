@@ -87,7 +87,7 @@ static __isl_give isl_pw_aff *as_symbol(struct scope scope, const struct expr *e
     if (!term_of_params(expr) || isl_ctx_last_error(m->ctx) != isl_error_none)
         return NULL;
     EACH (symbol, m->symbols) {
-        if (term_equal(symbol.expr, expr))
+        if (exprs_equal(symbol.expr, expr))
             return symbol_value(scope, symbol);
     }
     struct symbol symbol = add_symbol(m, expr, term_total(m->arena, expr));
@@ -369,8 +369,10 @@ static void learn_param(struct model *m, const struct param *param)
 {
     const struct expr *name = term_param(m->arena, param);
     bool is_bool = strcmp(param->c_type, "bool") == 0 || strcmp(param->c_type, "_Bool") == 0;
-    if (!param->derived || param->value->type != VALUE_INTEGER || is_bool) {
+    if (!param->derived || !param->value || is_bool) {
         m->params[param->index] = add_symbol(m, name, name);
+        if (param->derived && !param->value) /* `$RANKS` */
+            learn(m, term(m->arena, EXPR_GREATER, name, term_integer(m->arena, 0)));
         return;
     }
 

@@ -18,9 +18,9 @@
 #include <isl/space.h>
 #include <isl/val.h>
 
-#include "translator/analysis/evaluate.h"
 #include "translator/analysis/plan.h"
 #include "translator/analysis/terms.h"
+#include "translator/graph/constant.h"
 
 /* A reference, as a relation from the instances of its step to keys or tags. `env` has one
  * instance, with no components. */
@@ -83,7 +83,7 @@ struct model {
     LIST(struct symbol) symbols;
     struct symbol *params; /* by index; `expr` is what stands for it */
     LIST(isl_set *) facts; /* about symbols, true once `create` has checked the requirements */
-    const struct value *defaults; /* by index; NULL if they break a requirement */
+    const struct names *defaults; /* NULL if they break a requirement */
 
     struct items_model *items; /* each by the index of its collection */
     struct tags_model *tags;

@@ -21,13 +21,14 @@ static struct plan *dynamic_plan(struct arena *arena, const struct graph *graph,
     return plan;
 }
 
-static const struct value *allowed_defaults(struct arena *arena, const struct graph *graph)
+static const struct names *allowed_defaults(struct arena *arena, const struct graph *graph)
 {
-    struct value *defaults = arena_alloc(arena, (size_t)graph->params.count * sizeof *defaults);
-    evaluate_params(graph, defaults);
+    struct constant *values = arena_alloc(arena, (size_t)graph->params.count * sizeof *values);
+    struct names *defaults = NEW(arena, struct names);
+    *defaults = evaluate_params(graph, values);
     EACH (requirement, graph->requirements) {
-        struct value met = evaluate(requirement->condition, defaults, NULL);
-        if (met.known && !value_is_true(met))
+        struct constant met = evaluate(requirement->condition, defaults);
+        if (met.state != CONSTANT_NOT && !is_true(met))
             return NULL;
     }
     return defaults;

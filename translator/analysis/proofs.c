@@ -208,14 +208,14 @@ static void prove_all_present(struct proof *proof)
 /* The message, if the default parameters are allowed and fail `check`; else NULL. */
 static const char *failure_by_default(struct model *m, const struct check *check)
 {
-    if (!m->defaults || !value_is_true(evaluate(check->condition, m->defaults, NULL)))
+    if (!m->defaults || !is_true(evaluate(check->condition, m->defaults)))
         return NULL;
 
     const char *text = "", *rest = check->message;
     EACH (expr, check->values) {
-        struct value value = evaluate(expr, m->defaults, NULL);
+        struct constant value = evaluate(expr, m->defaults);
         const char *hole = strstr(rest, "{}");
-        if (!value.known || !hole)
+        if (value.state != CONSTANT_OK || !hole)
             return NULL;
         text =
             arena_printf(m->arena, "%s%.*s%" PRId64, text, (int)(hole - rest), rest, value.integer);
@@ -224,17 +224,18 @@ static const char *failure_by_default(struct model *m, const struct check *check
     return arena_printf(m->arena, "%s%s", text, rest);
 }
 
-/* One slip often causes several faults, so only the first is an error. */
+/* One slip often causes several faults, so only the first is shown. */
 static void report(struct model *m, fault_list faults)
 {
     EACH (fault, faults) {
         const char *message = failure_by_default(m, fault.check);
-        if (message) {
-            diag_error(m->diag, fault.check->span, "%s", message);
-            diag_note(m->diag, fault.other, "%s", fault.note);
-            return;
-        }
         PUSH(m->arena, m->plan->checks, fault.check);
+        if (!message)
+            continue;
+        (m->graph->published ? diag_warning : diag_error)(m->diag, fault.check->span, "%s",
+                                                          message);
+        diag_note(m->diag, fault.other, "%s", fault.note);
+        return;
     }
 }
 

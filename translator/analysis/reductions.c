@@ -43,8 +43,8 @@ static bool instance_implies_tag(struct model *m, const struct step *a, const st
 static bool comes_with(const struct access *cause, const struct access *effect)
 {
     return cause->reference->step == effect->reference->step &&
-           (effect->exact || (effect->whole && term_equal(cause->reference->space.guard,
-                                                          effect->reference->space.guard)));
+           (effect->exact || (effect->whole && exprs_equal(cause->reference->space.guard,
+                                                           effect->reference->space.guard)));
 }
 
 /* Whichever instance put x, it put y too or implies it. */

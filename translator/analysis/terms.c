@@ -1,7 +1,5 @@
 #include "translator/analysis/terms.h"
 
-#include <string.h>
-
 static const struct expr *node(struct arena *arena, struct expr fields)
 {
     struct expr *expr = NEW(arena, struct expr);
@@ -90,36 +88,6 @@ const struct expr *term_and(struct arena *arena, const struct expr *left, const 
 const struct expr *term_not(struct arena *arena, const struct expr *condition)
 {
     return condition ? term(arena, EXPR_NOT, condition, NULL) : term_integer(arena, 0);
-}
-
-static bool same_leaf(const struct expr *a, const struct expr *b)
-{
-    switch (a->kind) {
-    case EXPR_INTEGER:
-        return a->integer == b->integer;
-    case EXPR_REAL:
-        return a->real == b->real;
-    case EXPR_STRING:
-    case EXPR_OPAQUE:
-        return strcmp(a->text, b->text) == 0;
-    case EXPR_PARAM:
-        return a->param == b->param;
-    case EXPR_VARIABLE:
-        return a->variable == b->variable;
-    case EXPR_ITEM:
-        return a->binding == b->binding;
-    default:
-        return true;
-    }
-}
-
-bool term_equal(const struct expr *a, const struct expr *b)
-{
-    if (a == b || !a || !b)
-        return a == b;
-    return a->kind == b->kind && a->type == b->type && same_leaf(a, b) &&
-           term_equal(a->operand[0], b->operand[0]) && term_equal(a->operand[1], b->operand[1]) &&
-           term_equal(a->operand[2], b->operand[2]);
 }
 
 bool term_of_params(const struct expr *expr)

@@ -1,4 +1,4 @@
-/* Building, comparing and evaluating integer expressions. A NULL condition is true. */
+/* Building and rewriting integer expressions. A NULL condition is true. */
 #ifndef TRANSLATOR_ANALYSIS_TERMS_H
 #define TRANSLATOR_ANALYSIS_TERMS_H
 
@@ -18,7 +18,6 @@ const struct expr *term_and(struct arena *arena, const struct expr *left, const 
 const struct expr *term_not(struct arena *arena, const struct expr *condition);
 
 bool term_is(const struct expr *expr, int64_t value);
-bool term_equal(const struct expr *a, const struct expr *b);
 bool term_of_params(const struct expr *expr); /* uses nothing else that varies */
 
 /* `expr`, which may be NULL, with each of `variables` replaced by its entry in `values`. */

@@ -5,7 +5,7 @@
 #ifndef TRANSLATOR_GRAPH_BUILDER_H
 #define TRANSLATOR_GRAPH_BUILDER_H
 
-#include "translator/graph/graph.h"
+#include "translator/graph/constant.h"
 #include "translator/graph/table.h"
 #include "translator/syntax/tree.h"
 
@@ -179,16 +179,5 @@ bool is_raw_c(const struct term *term);
 /* resolve_name.c: a TERM_NAME or a TERM_INDEX. */
 const struct expr *resolve_name(struct builder *b, const struct scope *scope,
                                 const struct term *term);
-
-/* constant.c */
-
-struct constant {
-    enum { CONSTANT_NOT, CONSTANT_OK, CONSTANT_UNDEFINED } state; /* undefined: overflow or x / 0 */
-    bool is_real;
-    int64_t integer;
-    double real; /* set for an integer too */
-};
-
-struct constant evaluate_constant(const struct expr *expr);
 
 #endif

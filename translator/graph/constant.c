@@ -1,11 +1,11 @@
-/* The value of an expression that uses no names, by the rules that generated code follows. */
-#include <math.h>
+#include "translator/graph/constant.h"
 
-#include "translator/graph/builder.h"
+#include <math.h>
+#include <string.h>
 
 static const struct constant undefined = {.state = CONSTANT_UNDEFINED};
 
-static struct constant integer(int64_t value)
+struct constant integer_constant(int64_t value)
 {
     return (struct constant){.state = CONSTANT_OK, .integer = value, .real = (double)value};
 }
@@ -22,7 +22,7 @@ static struct constant convert(struct constant value, enum value_type type)
         return value;
     if (type == VALUE_REAL)
         return real(value.real);
-    return fabs(value.real) < 0x1p63 ? integer((int64_t)value.real) : undefined;
+    return fabs(value.real) < 0x1p63 ? integer_constant((int64_t)value.real) : undefined;
 }
 
 static struct constant divide(enum expr_kind kind, int64_t a, int64_t b)
@@ -30,9 +30,11 @@ static struct constant divide(enum expr_kind kind, int64_t a, int64_t b)
     if (b == 0 || (a == INT64_MIN && b == -1))
         return undefined;
     int64_t remainder = a % b;
+    if (kind == EXPR_FLOOR_DIVIDE)
+        return integer_constant(a / b - (remainder < 0));
     if (kind == EXPR_WRAP && remainder < 0)
-        return integer(b < 0 ? remainder - b : remainder + b);
-    return integer(kind == EXPR_DIVIDE ? a / b : remainder);
+        return integer_constant(b < 0 ? remainder - b : remainder + b);
+    return integer_constant(kind == EXPR_DIVIDE ? a / b : remainder);
 }
 
 static struct constant shift(enum expr_kind kind, int64_t a, int64_t count)
@@ -40,9 +42,9 @@ static struct constant shift(enum expr_kind kind, int64_t a, int64_t count)
     if (count < 0 || count > 63)
         return undefined;
     if (kind == EXPR_SHIFT_RIGHT)
-        return integer(a >> count);
+        return integer_constant(a >> count);
     int64_t shifted = (int64_t)((uint64_t)a << count);
-    return shifted >> count == a ? integer(shifted) : undefined;
+    return shifted >> count == a ? integer_constant(shifted) : undefined;
 }
 
 static struct constant on_integers(enum expr_kind kind, int64_t a, int64_t b)
@@ -50,20 +52,20 @@ static struct constant on_integers(enum expr_kind kind, int64_t a, int64_t b)
     int64_t result = 0;
     switch (kind) {
     case EXPR_ADD:
-        return __builtin_add_overflow(a, b, &result) ? undefined : integer(result);
+        return __builtin_add_overflow(a, b, &result) ? undefined : integer_constant(result);
     case EXPR_SUBTRACT:
-        return __builtin_sub_overflow(a, b, &result) ? undefined : integer(result);
+        return __builtin_sub_overflow(a, b, &result) ? undefined : integer_constant(result);
     case EXPR_MULTIPLY:
-        return __builtin_mul_overflow(a, b, &result) ? undefined : integer(result);
+        return __builtin_mul_overflow(a, b, &result) ? undefined : integer_constant(result);
     case EXPR_SHIFT_LEFT:
     case EXPR_SHIFT_RIGHT:
         return shift(kind, a, b);
     case EXPR_BIT_AND:
-        return integer(a & b);
+        return integer_constant(a & b);
     case EXPR_BIT_OR:
-        return integer(a | b);
+        return integer_constant(a | b);
     case EXPR_BIT_XOR:
-        return integer(a ^ b);
+        return integer_constant(a ^ b);
     default:
         return divide(kind, a, b);
     }
@@ -94,20 +96,20 @@ static struct constant on_two(const struct expr *expr, struct constant a, struct
     case EXPR_MAX:
         return convert(greater ? a : b, expr->type);
     case EXPR_LESS:
-        return integer(less);
+        return integer_constant(less);
     case EXPR_LESS_EQUAL:
-        return integer(!greater);
+        return integer_constant(!greater);
     case EXPR_GREATER:
-        return integer(greater);
+        return integer_constant(greater);
     case EXPR_GREATER_EQUAL:
-        return integer(!less);
+        return integer_constant(!less);
     case EXPR_EQUAL:
-        return integer(!less && !greater);
+        return integer_constant(!less && !greater);
     case EXPR_NOT_EQUAL:
-        return integer(less || greater);
+        return integer_constant(less || greater);
     case EXPR_AND:
     case EXPR_OR:
-        return integer(b.real != 0); /* the first operand did not decide */
+        return integer_constant(b.real != 0); /* the first operand did not decide */
     default:
         return is_real ? on_reals(expr->kind, a.real, b.real)
                        : on_integers(expr->kind, a.integer, b.integer);
@@ -120,34 +122,62 @@ static struct constant on_one(const struct expr *expr, struct constant a)
     case EXPR_NEGATE:
         return a.is_real ? real(-a.real) : on_integers(EXPR_SUBTRACT, 0, a.integer);
     case EXPR_NOT:
-        return integer(a.real == 0);
+        return integer_constant(a.real == 0);
     case EXPR_COMPLEMENT:
-        return integer(~a.integer);
+        return integer_constant(~a.integer);
     default:
         return convert(a, expr->type);
     }
 }
 
-struct constant evaluate_constant(const struct expr *expr)
+bool is_true(struct constant value)
+{
+    return value.state == CONSTANT_OK && value.real != 0;
+}
+
+struct constant evaluate(const struct expr *expr, const struct names *names)
 {
     if (expr->kind == EXPR_INTEGER)
-        return integer(expr->integer);
+        return integer_constant(expr->integer);
     if (expr->kind == EXPR_REAL)
         return real(expr->real);
     if (!expr->operand[0] || expr->kind == EXPR_ITEM)
-        return (struct constant){.state = CONSTANT_NOT};
+        return names ? names->value_of(names, expr) : (struct constant){0};
 
-    struct constant a = evaluate_constant(expr->operand[0]);
+    struct constant a = evaluate(expr->operand[0], names);
     if (a.state != CONSTANT_OK)
         return a;
     if (!expr->operand[1])
         return on_one(expr, a);
 
-    bool is_true = a.real != 0;
     if (expr->kind == EXPR_SELECT)
-        return convert(evaluate_constant(expr->operand[is_true ? 1 : 2]), expr->type);
-    if (expr->kind == (is_true ? EXPR_OR : EXPR_AND))
-        return integer(is_true);
-    struct constant b = evaluate_constant(expr->operand[1]);
+        return convert(evaluate(expr->operand[is_true(a) ? 1 : 2], names), expr->type);
+    if (expr->kind == (is_true(a) ? EXPR_OR : EXPR_AND))
+        return integer_constant(is_true(a));
+    struct constant b = evaluate(expr->operand[1], names);
     return b.state == CONSTANT_OK ? on_two(expr, a, b) : b;
+}
+
+struct constant evaluate_constant(const struct expr *expr)
+{
+    return evaluate(expr, NULL);
+}
+
+static struct constant param_value(const struct names *names, const struct expr *name)
+{
+    const struct constant *values = names->data;
+    return name->kind == EXPR_PARAM ? values[name->param->index] : (struct constant){0};
+}
+
+struct names evaluate_params(const struct graph *graph, struct constant *values)
+{
+    struct names names = {param_value, values};
+    EACH (param, graph->params) {
+        struct constant *value = &values[param->index];
+        if (value->state != CONSTANT_OK && param->value)
+            *value = evaluate(param->value, &names);
+        if (strcmp(param->c_type, "float") == 0)
+            value->real = (float)value->real;
+    }
+    return names;
 }

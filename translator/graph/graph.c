@@ -71,6 +71,7 @@ const struct graph *graph_read(struct arena *arena, const struct source *source,
     b.graph = NEW(arena, struct graph);
     b.graph->name = name_from_path(arena, source->path);
     b.graph->source = source;
+    b.graph->published = !is_ours(&b);
 
     if (b.tree->notation == NOTATION_TUNING)
         report_unsupported(&b, (struct span){source, 0, 0}, "a tuning file is not a graph");

@@ -1,6 +1,6 @@
 /* A graph with its names resolved and its rules checked: what every later stage reads.
  *
- * Nothing here remembers which notation was used. A step's relations are gathered from all of
+ * Every notation comes to this one form. A step's relations are gathered from all of
  * its statements and use its own variables, a direct start has its private tag collection, and
  * the conditions of `$if` are folded into those of the references. Lists keep the order of the
  * file, and an `index` is a position in the graph's list. */
@@ -135,6 +135,10 @@ struct graph {
     LIST(const struct items *) items;
     LIST(const struct tags *) tags;
     step_list steps;
+
+    /* Written in a published notation, whose programs could also put items and start steps from C
+     * without saying so in the graph. */
+    bool published;
 
     /* The first construct that is valid in its notation but that no C can be generated for, and a
      * sentence that names it; else NULL. Only names, arities and the lists of references are
