@@ -2,6 +2,7 @@
  *
  * Declarations settle it first, then the steps' own tags, then the other uses. */
 #include "translator/graph/builder.h"
+#include "translator/syntax/c_types.h"
 
 static struct arity *shared(struct arity *arity)
 {
@@ -35,17 +36,17 @@ static void require_count(struct builder *b, struct arity *arity, struct word na
     if (!arity->known) {
         *arity = (struct arity){.known = true, .count = count, .origin = name};
     } else if (arity->count != count) {
-        report_mistake(b, span, "'%s' takes a %d-part tag, but this one has %d", name.text,
-                       arity->count, count);
+        report_conflict(b, span, "'%s' takes a %d-part tag, but this one has %d", name.text,
+                        arity->count, count);
         note_origin(b, arity);
     }
 }
 
 static void use(struct builder *b, struct arity *arity, struct word name, const struct tuple *tuple)
 {
-    /* A missing comma has been reported, and would be again as a missing component. */
+    /* A missing comma is reported as such, and not again as a missing component. */
     EACH (component, tuple->components)
-        if (component->type.text && is_ours(b) && b->diag->errors)
+        if (is_ours(b) && component->type.text && !c_type_find(component->type.text))
             return;
     if (tuple->given)
         require_count(b, arity, name, tuple->components.count, tuple->span);
@@ -77,8 +78,8 @@ static void share(struct builder *b, struct tag_entry *tags, struct step_entry *
     } else if (!of_tags->known) {
         of_tags->same = of_step;
     } else if (of_tags->count != of_step->count) {
-        report_mistake(b, span, "'%s' takes a %d-part tag, but those of '%s' have %d",
-                       step->step.name, of_step->count, tags->tags.name, of_tags->count);
+        report_conflict(b, span, "'%s' takes a %d-part tag, but those of '%s' have %d",
+                        step->step.name, of_step->count, tags->tags.name, of_tags->count);
         note_origin(b, of_step);
     }
 }

@@ -21,7 +21,7 @@ static const struct expr *integer_at_least(struct subject *s, const struct term 
     const struct expr *expr = resolve_integer(s->b, &s->scope, term);
     struct constant constant = evaluate_constant(expr);
     if (constant.state == CONSTANT_OK && constant.integer < least)
-        report_unsupported(s->b, term->span, "%s must be at least %d", s->scope.place, least);
+        report_error(s->b, term->span, "%s must be at least %d", s->scope.place, least);
     return expr;
 }
 
@@ -37,6 +37,7 @@ static void set_parallel(struct subject *s, const struct term *value)
         s->step->parallel = PARALLEL_TEAM;
     } else if (head && is_name(head, "grid") && value->operands.count == 2) {
         s->step->parallel = PARALLEL_GRID;
+        s->scope.place = "the size of a grid";
         s->step->iterations = integer_at_least(s, value->operands.at[1], 0);
     } else if (!is_name(value, "thread")) {
         report_error(s->b, value->span, "'parallel' is 'thread', 'team' or 'grid(iterations)'");
@@ -121,7 +122,9 @@ static void set_rank(struct subject *s, const struct term *value)
 
 static void ignore_function(struct subject *s, const struct term *value)
 {
-    if (is_ours(s->b))
+    if (value->kind != TERM_NAME && value->kind != TERM_STRING)
+        report_error(s->b, value->span, "%s takes a name, or C++ in double quotes", s->scope.place);
+    else if (is_ours(s->b))
         report_warning(s->b, value->span, "%s is an attribute of Intel's CnC, and has no effect",
                        s->scope.place);
 }
@@ -185,7 +188,7 @@ static void apply(struct subject *s, const struct attribute *attribute)
         report_error(b, span, rule->is_flag ? "'%s' takes no value" : "'%s' needs a value",
                      rule->name);
     } else if (earlier) {
-        report_mistake(b, span, "'%s' is given twice for '%s'", rule->name, s->node->name.text);
+        report_conflict(b, span, "'%s' is given twice for '%s'", rule->name, s->node->name.text);
         report_note(b, earlier->name.span, "it is first given here");
     } else {
         table_set(b->arena, s->given, rule->name, (void *)attribute);

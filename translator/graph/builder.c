@@ -7,50 +7,6 @@ bool is_ours(const struct builder *b)
     return b->tree->notation == NOTATION_OURS;
 }
 
-enum complaint { ERROR, MISTAKE, UNSUPPORTED, WARNING, NOTE };
-
-static void complain(struct builder *b, enum complaint complaint, struct span span,
-                     const char *message)
-{
-    if (complaint == NOTE) {
-        if (b->reported)
-            diag_note(b->diag, span, "%s", message);
-        return;
-    }
-
-    bool is_error = complaint == ERROR || (is_ours(b) && complaint != WARNING);
-    b->reported = is_error || complaint != UNSUPPORTED;
-    if (is_error)
-        diag_error(b->diag, span, "%s", message);
-    else if (b->reported)
-        diag_warning(b->diag, span, "%s", message);
-
-    if (complaint != WARNING && !b->graph->untranslatable) {
-        b->graph->untranslatable = message;
-        b->graph->untranslatable_span = span;
-    }
-}
-
-#define DEFINE_COMPLAINT(name, complaint)                                    \
-    void name(struct builder *b, struct span span, const char *format, ...)  \
-    {                                                                        \
-        va_list args;                                                        \
-        va_start(args, format);                                              \
-        complain(b, complaint, span, arena_vprintf(b->arena, format, args)); \
-        va_end(args);                                                        \
-    }
-
-DEFINE_COMPLAINT(report_error, ERROR)
-DEFINE_COMPLAINT(report_mistake, MISTAKE)
-DEFINE_COMPLAINT(report_unsupported, UNSUPPORTED)
-DEFINE_COMPLAINT(report_warning, WARNING)
-DEFINE_COMPLAINT(report_note, NOTE)
-
-bool is_excused(const struct builder *b, const char *name)
-{
-    return table_find(&b->dropped_names, name) || b->diag->errors > MAX_PRINTED_DIAGNOSTICS;
-}
-
 const char *component_name(const struct component *component)
 {
     return component->value && component->value->kind == TERM_NAME ? component->value->text : NULL;

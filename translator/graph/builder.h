@@ -50,7 +50,7 @@ struct step_entry {
     struct tag_entry *private_tags;
     bool has_body; /* it is declared or has a relation, and is not merely started */
     const struct node *affinities;
-    struct table bindings, open_relations, attributes;
+    struct table prescribers, bindings, open_relations, attributes;
 };
 
 struct reference_entry {
@@ -87,7 +87,10 @@ struct builder {
     node_list heads;        /* mentions of a step that speak of it, as opposed to starting it */
     node_list starts;       /* and those that start it */
     LIST(struct link *) links;
-    bool reported; /* whether the last complaint was printed, and so takes notes */
+
+    LIST(struct complaint *) complaints;
+    struct complaint *latest; /* takes the next note; NULL if it is not to be printed */
+    int errors;               /* among the complaints */
 };
 
 /* Where an expression stands, which decides the names that it can use. */
@@ -100,24 +103,31 @@ struct scope {
     enum { NO_VALUES, INPUT_VALUES, ALL_VALUES } values;
 };
 
-/* builder.c: complaints, by how the published notations are treated. In ours all are errors. */
+/* complaints.c, by how the published notations are treated. In ours the first four are errors. */
 
 #define COMPLAINT(name)                                                     \
     void name(struct builder *b, struct span span, const char *format, ...) \
         __attribute__((format(printf, 3, 4)))
 
 COMPLAINT(report_error);
+/* Intel's tools refuse it, and those of the other notations let it pass, as a mistake. */
+COMPLAINT(report_conflict);
 /* Their own tools let it pass: a warning, and no translation. */
 COMPLAINT(report_mistake);
 /* Valid there: only no translation. */
 COMPLAINT(report_unsupported);
 COMPLAINT(report_warning);
+/* At most one, after any of the others. */
 COMPLAINT(report_note);
+void print_complaints(struct builder *b);
 
-bool is_ours(const struct builder *b);
 /* Whether to say nothing of an unknown name: a broken statement may have declared it, or nothing
  * more would be printed. */
 bool is_excused(const struct builder *b, const char *name);
+
+/* builder.c */
+
+bool is_ours(const struct builder *b);
 /* The name that is the whole of a component, or NULL. */
 const char *component_name(const struct component *component);
 /* The position of `name` in a tuple of names, or -1. */

@@ -35,7 +35,7 @@ static void report_undeclared(struct builder *b, enum node_kind kind, struct wor
         return;
     struct guess guess = {.typed = name.text};
     const struct node *namesake = NULL;
-    if (b->diag->warnings <= MAX_PRINTED_DIAGNOSTICS) {
+    if (b->complaints.count <= MAX_PRINTED_DIAGNOSTICS) {
         EACH (node, b->declarations) {
             if (node->kind == kind)
                 guess_consider(&guess, node->name.text);
@@ -94,13 +94,13 @@ void check_component_names(struct builder *b, const struct node *node)
         if (component->type.text && name && !has_own_type(component) && !may_be_typed)
             report_mistake(b, component->span, "a ',' is missing between '%s' and '%s'",
                            component->type.text, name);
+        else if (name && find_component(&node->tuple, name) < i)
+            report_conflict(b, component->span, "'%s' names two components of '%s'", name,
+                            node->name.text);
         else if (component->type.text)
             check_is_integer_type(b, component->type);
         else if (!name)
             report_unsupported(b, component->span, "expected a name for this component of '%s'",
-                               node->name.text);
-        else if (find_component(&node->tuple, name) < i)
-            report_unsupported(b, component->span, "'%s' names two components of '%s'", name,
                                node->name.text);
     }
 }
@@ -120,14 +120,32 @@ static bool only_adds_attributes(const struct node *node)
            (node->kind == NODE_ITEM || !node->tuple.given);
 }
 
+static bool types_differ(struct word a, struct word b)
+{
+    return a.text && b.text && strcmp(a.text, b.text) != 0;
+}
+
+/* The first type of `again` that is not as in `first`, or NULL. */
+static const struct word *find_other_type(const struct node *first, const struct node *again)
+{
+    if (types_differ(first->type, again->type))
+        return &again->type;
+    if (types_differ(first->key_type, again->key_type))
+        return &again->key_type;
+    for (int i = 0; i < first->tuple.components.count && i < again->tuple.components.count; i++)
+        if (types_differ(first->tuple.components.at[i]->type, again->tuple.components.at[i]->type))
+            return &again->tuple.components.at[i]->type;
+    return NULL;
+}
+
 static void check_repeat(struct builder *b, const struct node *first, const struct node *again)
 {
-    const char *type = first->type.text, *other = again->type.text;
+    const struct word *other = find_other_type(first, again);
     if (is_ours(b))
         report_error(b, again->name.span, "'%s' is declared twice", again->name.text);
-    else if (type && other && strcmp(type, other) != 0)
-        report_mistake(b, again->type.span, "'%s' is declared again with another type",
-                       again->name.text);
+    else if (other)
+        report_conflict(b, other->span, "'%s' is declared again with another type",
+                        again->name.text);
     else
         return;
     report_note(b, first->name.span, "'%s' is first declared here", again->name.text);

@@ -79,7 +79,8 @@ const struct graph *graph_read(struct arena *arena, const struct source *source,
         build(&b);
 
     /* After an error, most warnings would only be its echoes. */
-    if (diag->errors == earlier_errors)
+    if (diag->errors == earlier_errors && !b.errors)
         warn_of_slips(&b);
+    print_complaints(&b);
     return diag->errors == earlier_errors ? b.graph : NULL;
 }

@@ -25,9 +25,11 @@ static void check_is_defined(struct builder *b, const char *base, const struct w
     for (const struct c_type *known = c_types; known->name; known++)
         guess_consider(&guess, known->name);
 
-    if (guess.best || !is_ours(b))
-        report_unsupported(b, type->span, "unknown type '%s'%s", base,
-                           is_ours(b) ? guess_hint(b->arena, &guess) : "");
+    if (!is_ours(b))
+        report_unsupported(b, type->span, "unknown type '%s'; name its header with '$include'",
+                           base);
+    else if (guess.best)
+        report_error(b, type->span, "unknown type '%s'%s", base, guess_hint(b->arena, &guess));
     else
         report_warning(b, type->span, "no '$include' defines the type '%s'", base);
 }

@@ -5,6 +5,7 @@ translator_sources += files(
   'body_names.c',
   'builder.c',
   'collections.c',
+  'complaints.c',
   'constant.c',
   'expr.c',
   'graph.c',

@@ -8,10 +8,11 @@
 #include "translator/syntax/limits.h"
 #include "translator/syntax/spelling.h"
 
+/* Leaves `c_type` NULL after an error. */
 static void set_type(struct builder *b, struct param *param, struct word spelling)
 {
     const struct c_type *type = c_type_find(spelling.text);
-    param->c_type = type ? type->name : "int";
+    param->c_type = type ? type->name : NULL;
     param->type = type && type->kind == C_REAL ? VALUE_REAL : VALUE_INTEGER;
     if (strcmp(spelling.text, "string") == 0) {
         param->c_type = "const char *";
@@ -103,7 +104,7 @@ static const struct expr *fold_constant(struct builder *b, const struct param *p
 /* Seeds and masks are written with all 64 bits, which no expression could hold. */
 static bool is_full_width_literal(const struct param *param, const struct term *term)
 {
-    const struct c_type *type = c_type_find(param->c_type);
+    const struct c_type *type = param->c_type ? c_type_find(param->c_type) : NULL;
     return !param->derived && term->kind == TERM_INTEGER && type && type->kind == C_UNSIGNED &&
            type->bytes == 8;
 }
@@ -115,7 +116,7 @@ static const struct expr *resolve_value(struct builder *b, const struct param *p
         return integer_expr(b, (int64_t)term->integer, term->span);
 
     const struct expr *value = resolve(b, &(struct scope){.place = "a parameter's value"}, term);
-    if (value->kind == EXPR_OPAQUE)
+    if (value->kind == EXPR_OPAQUE || !param->c_type)
         return value;
     if ((value->type == VALUE_STRING) != (param->type == VALUE_STRING)) {
         report_error(b, term->span, "'%s' is a %s, but this is not", param->name,
@@ -189,10 +190,10 @@ static void add_requirements(struct builder *b)
 static void add_choices(struct builder *b, struct param *param, const struct tune_statement *tune)
 {
     EACH (term, tune->choices) {
-        int errors = b->diag->errors;
+        int errors = b->errors;
         const struct expr *choice = resolve_value(b, param, term);
         EACH (earlier, param->choices)
-            if (b->diag->errors == errors && exprs_equal(earlier, choice))
+            if (b->errors == errors && exprs_equal(earlier, choice))
                 report_error(b, term->span, "this value of '%s' is listed twice", param->name);
         PUSH(b->arena, param->choices, choice);
     }

@@ -165,7 +165,7 @@ static const struct expr *apply(struct builder *b, const struct scope *scope,
                                 int first)
 {
     struct expr *expr = new_expr(b, operation->kind, VALUE_INTEGER, term->span);
-    int errors = b->diag->errors;
+    int errors = b->errors;
     for (int i = first; i < term->operands.count; i++) {
         const struct expr *operand = resolve_number(b, scope, term->operands.at[i]);
         expr->operand[i - first] = operand;
@@ -177,7 +177,7 @@ static const struct expr *apply(struct builder *b, const struct scope *scope,
                          operation->spelling);
     }
     check_divisor(b, expr);
-    if (b->diag->errors > errors)
+    if (b->errors > errors)
         *expr = (struct expr){.kind = EXPR_OPAQUE, .span = term->span, .text = ""};
     return expr;
 }

@@ -52,15 +52,31 @@ static void check_range(struct builder *b, const struct component *range)
     report_note(b, end->span, "if it is right, put the end in parentheses");
 }
 
-static void check_node(struct builder *b, const struct node *node)
+/* The file has been checked up to the byte `checked`. */
+static void check_node(struct builder *b, const struct node *node, int checked)
 {
     check_term(b, node->when);
+    /* Many nodes share an arm, and two arms a condition. */
+    for (const struct arm *arm = node->arm; arm && arm->condition->span.begin > checked;
+         arm = arm->outer)
+        check_term(b, arm->condition);
     EACH (component, node->tuple.components) {
         check_term(b, component->value);
         check_term(b, component->first);
         check_term(b, component->end);
         if (component->end)
             check_range(b, component);
+    }
+}
+
+static void check_statement(struct builder *b, const struct statement *statement)
+{
+    int checked = 0;
+    EACH (group, statement->groups) {
+        EACH (node, group->nodes) {
+            check_node(b, node, checked);
+            checked = node->span.end;
+        }
     }
 }
 
@@ -120,7 +136,7 @@ static void check_tags(struct builder *b, const struct tag_entry *entry)
  * and one that has relations. */
 static const struct step_entry *find_other_half(struct builder *b, const struct step_entry *entry)
 {
-    if (b->diag->warnings + b->diag->errors > MAX_PRINTED_DIAGNOSTICS)
+    if (b->complaints.count > MAX_PRINTED_DIAGNOSTICS)
         return NULL;
     struct guess guess = {.typed = entry->step.name};
     EACH (other, b->step_entries)
@@ -163,7 +179,7 @@ void warn_of_slips(struct builder *b)
     EACH (head, b->heads)
         check_head(b, head);
     EACH (statement, b->tree->statements)
-        EACH (group, statement->groups)
-            EACH (node, group->nodes)
-                check_node(b, node);
+        check_statement(b, statement);
+    EACH (requirement, b->tree->requirements)
+        check_term(b, requirement->condition);
 }

@@ -35,12 +35,12 @@ static void read_affinity(struct builder *b, struct step *step, const struct att
 static void read_affinities(struct builder *b, struct step_entry *entry, const struct node *node)
 {
     struct step *step = &entry->step;
-    int cpu = step->cpu_affinity, gpu = step->gpu_affinity, errors = b->diag->errors;
+    int cpu = step->cpu_affinity, gpu = step->gpu_affinity, errors = b->errors;
     step->cpu_affinity = step->gpu_affinity = 0;
     EACH (affinity, node->affinities)
         read_affinity(b, step, affinity);
     step->portable |= step->gpu_affinity > 0;
-    if (b->diag->errors > errors)
+    if (b->errors > errors)
         return;
 
     struct span span = node->affinities.at[0]->name.span;
@@ -80,9 +80,10 @@ static void mention_step(struct builder *b, const struct node *node)
 
 static void prescribe(struct builder *b, struct tag_entry *tags, struct step_entry *entry)
 {
-    EACH (prescriber, entry->step.prescribers)
-        if (prescriber == &tags->tags)
-            return;
+    if (table_find(&entry->prescribers, tags->tags.name) == tags)
+        return;
+    if (!tags->tags.is_private)
+        table_set(b->arena, &entry->prescribers, tags->tags.name, tags);
     PUSH(b->arena, entry->step.prescribers, &tags->tags);
     PUSH(b->arena, tags->tags.steps, &entry->step);
 }

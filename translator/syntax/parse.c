@@ -48,6 +48,8 @@ static void parse_params(struct parser *p, bool derived)
     int first = p->at;
     while (kind_at(p, p->at + 1) == TOKEN_NAME && kind_at(p, p->at) == TOKEN_NAME)
         p->at++;
+    if (is_at(p, p->at + 1, "*"))
+        fail(p, span_of_token(p, p->at + 1), "a parameter cannot be a pointer; text is a 'string'");
     if (p->at == first) {
         fail(p, span_of_token(p, first), "expected a type and a name, as in '%s int n = 8'",
              derived ? "$let" : "$param");
@@ -59,6 +61,8 @@ static void parse_params(struct parser *p, bool derived)
         struct param_declaration *param = NEW(p->arena, struct param_declaration);
         *param = (struct param_declaration){.type = type, .derived = derived};
         param->name = expect_name(p, "a name");
+        if (kind_at(p, p->at) == TOKEN_NAME)
+            fail(p, param->name.span, "a parameter of another type needs a statement of its own");
         if (take(p, "="))
             param->value = parse_term(p, IN_STATEMENT);
         else if (derived)
@@ -148,7 +152,8 @@ static void parse_context(struct parser *p)
 
 static void parse_directive(struct parser *p)
 {
-    mark(p, MARK_OURS, span_of_token(p, p->at));
+    bool is_about_c = at(p, "$include") || at(p, "$link");
+    mark(p, is_about_c ? MARK_INCLUDE : MARK_OURS, span_of_token(p, p->at));
     if (take(p, "$param"))
         parse_params(p, false);
     else if (take(p, "$let"))
@@ -281,7 +286,7 @@ static void recover(struct parser *p, int first)
 static void settle_notation(const struct span marks[MARKS], struct tree *tree)
 {
     struct span published = marks[MARK_HC].source ? marks[MARK_HC] : marks[MARK_CLASSIC];
-    if (!published.source && !marks[MARK_KEYED_ITEM].source)
+    if (!published.source && !marks[MARK_KEYED_ITEM].source && !marks[MARK_INCLUDE].source)
         published = marks[MARK_KEYLESS_ITEM];
 
     if (marks[MARK_HABANERO].source) {
@@ -304,6 +309,8 @@ const struct tree *parse(struct arena *arena, const struct source *source, struc
     const char *ending = strrchr(source->path, '.');
     if (ending && strcmp(ending, ".cnct") == 0)
         p.tree->notation = NOTATION_TUNING;
+    else if (p.tokens.count == 1 && !p.gave_up)
+        diag_error(diag, (struct span){source, 0, 0}, "this file has no graph in it");
 
     while (kind_at(&p, p.at) != TOKEN_END && !p.gave_up) {
         int first = p.at;

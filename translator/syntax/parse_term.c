@@ -184,7 +184,8 @@ static int find_cast_end(const struct parser *p)
         return 0;
 
     enum token_kind next = kind_at(p, end + 1);
-    bool before_operand = next == TOKEN_NAME || next == TOKEN_NUMBER || is_at(p, end + 1, "#");
+    bool before_operand = next == TOKEN_NAME || next == TOKEN_NUMBER || next == TOKEN_CHARACTER ||
+                          is_at(p, end + 1, "#") || is_at(p, end + 1, "~");
     return is_type || before_operand ? end : 0;
 }
 

@@ -11,6 +11,7 @@
 /* Spellings that tell the notations apart. */
 enum mark {
     MARK_OURS,
+    MARK_INCLUDE, /* ours, but also how a published graph is given its types */
     MARK_CLASSIC,
     MARK_HC,
     MARK_HABANERO,
