@@ -14,5 +14,10 @@ threads = dependency('threads')
 subdir('cnc')
 subdir('runtime')
 subdir('translator')
+
+# What an installation holds, and all that a graph program needs when it runs.
+core = [cnc]
+alias_target('core', core)
+
 subdir('examples')
 subdir('tests')
