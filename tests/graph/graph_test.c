@@ -210,8 +210,8 @@ END_TEST
 
 START_TEST(the_host_puts_and_keeps)
 {
-    const struct graph *graph = read_valid("[int u : t, i]; <u : t>; <u> :: (u @ GPU=5);"
-                                           "env -> [u : 0, {0..4}], <u>; [u : 1, $last] -> env;");
+    const struct graph *graph = read_valid("[int u : t, i]; <go : t>; <go> :: (u @ GPU=5);"
+                                           "env -> [u : 0, {0..4}], <go>; [u : 1, $last] -> env;");
     const struct items *items = graph->items.at[0];
     ck_assert_int_eq(items->from_host.at[0]->space.loops.count, 1);
     ck_assert(graph->tags.at[0]->from_host.at[0]->open);
@@ -256,6 +256,14 @@ static const char *const names[][2] = {
 START_TEST(a_graph_is_named_for_its_file)
 {
     ck_assert_str_eq(read_text(&arena, names[_i][0], "$param int n;").graph->name, names[_i][1]);
+}
+END_TEST
+
+START_TEST(a_graph_cannot_be_named_as_the_runtime)
+{
+    ck_assert_ptr_nonnull(strstr(
+        read_text(&arena, "cnc.cnc", "$param int n;").report,
+        "cnc.cnc:1:1: error: a graph named 'cnc' would clash with the runtime; rename the file\n"));
 }
 END_TEST
 
@@ -314,6 +322,7 @@ Suite *test_suite(void)
     tcase_add_test(tcase, a_classic_graph_has_open_relations_and_inferred_arities);
     tcase_add_test(tcase, cnc_hc_gets_parameters_and_names_for_its_bindings);
     tcase_add_loop_test(tcase, a_graph_is_named_for_its_file, 0, sizeof names / sizeof *names);
+    tcase_add_test(tcase, a_graph_cannot_be_named_as_the_runtime);
     tcase_add_test(tcase, the_picture_has_every_relation);
     tcase_add_test(tcase, diagnostics_come_in_the_order_of_the_file);
     suite_add_tcase(suite, tcase);

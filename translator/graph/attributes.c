@@ -136,6 +136,7 @@ static const struct rule {
     void (*apply)(struct subject *s, const struct term *value);
     int on;
     bool is_flag, needs_portable;
+    const char *form_of; /* the attribute that this is another way to give */
 } rules[] = {
     {"parallel", set_parallel, ON_STEP, .needs_portable = true},
     {"threads", set_threads, ON_STEP, .needs_portable = true},
@@ -147,8 +148,8 @@ static const struct rule {
     {"reduce", set_reduce, .on = ON_ITEM},
     {"count", set_count, .on = ON_ITEM},
     {"unique", set_unique, ON_TAG, .is_flag = true},
-    {"priority_func", ignore_function, .on = ON_STEP},
-    {"refcount_func", ignore_function, .on = ON_ITEM},
+    {"priority_func", ignore_function, ON_STEP, .form_of = "priority"},
+    {"refcount_func", ignore_function, ON_ITEM, .form_of = "refcount"},
     {"dealloc_func", ignore_function, .on = ON_ITEM},
     {"tuner", ignore_function, .on = ON_STEP | ON_ITEM | ON_TAG},
     {0},
@@ -167,6 +168,17 @@ static const struct rule *find_rule(struct subject *s, struct word name)
     return NULL;
 }
 
+static bool are_written_alike(struct builder *b, const struct attribute *one,
+                              const struct attribute *other)
+{
+    if (strcasecmp(one->name.text, other->name.text) != 0)
+        return false;
+    if (!one->value || !other->value)
+        return one->value == other->value;
+    return strcmp(span_text(b->arena, one->value->span), span_text(b->arena, other->value->span)) ==
+           0;
+}
+
 static void apply(struct subject *s, const struct attribute *attribute)
 {
     static const char *const kinds[] = {[NODE_ITEM] = "an item collection",
@@ -177,7 +189,10 @@ static void apply(struct subject *s, const struct attribute *attribute)
     const struct rule *rule = find_rule(s, attribute->name);
     if (!rule)
         return;
-    const struct attribute *earlier = table_find(s->given, rule->name);
+    const char *key = rule->form_of ? rule->form_of : rule->name;
+    const struct attribute *earlier = table_find(s->given, key);
+    if (earlier && !is_ours(b) && are_written_alike(b, earlier, attribute))
+        return; /* with a declaration that is repeated */
 
     if (!(rule->on & 1 << s->node->kind)) {
         report_error(b, span, "'%s' is not an attribute of %s", rule->name, kinds[s->node->kind]);
@@ -188,10 +203,10 @@ static void apply(struct subject *s, const struct attribute *attribute)
         report_error(b, span, rule->is_flag ? "'%s' takes no value" : "'%s' needs a value",
                      rule->name);
     } else if (earlier) {
-        report_conflict(b, span, "'%s' is given twice for '%s'", rule->name, s->node->name.text);
+        report_conflict(b, span, "'%s' is given twice for '%s'", key, s->node->name.text);
         report_note(b, earlier->name.span, "it is first given here");
     } else {
-        table_set(b->arena, s->given, rule->name, (void *)attribute);
+        table_set(b->arena, s->given, key, (void *)attribute);
         s->scope.place = arena_printf(b->arena, "'%s'", rule->name);
         rule->apply(s, attribute->value);
     }

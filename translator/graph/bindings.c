@@ -284,10 +284,30 @@ static void add_references(struct builder *b, enum link_kind kind)
                 visit_tuple(b, link, declare_free_names);
 }
 
+/* The host puts both kinds with a function named for the collection alone. */
+static void check_host_names(struct builder *b, const struct tags *tags)
+{
+    const struct item_entry *namesake = table_find(&b->items, tags->name);
+    if (!namesake || !namesake->items.from_host.count)
+        return;
+    EACH (reference, tags->from_host) {
+        if (!reference->open)
+            continue;
+        report_unsupported(
+            b, reference->span,
+            "the host puts both items and tags named '%s', and cannot tell them apart; rename one",
+            tags->name);
+        report_note(b, namesake->items.from_host.at[0]->span, "it puts the items here");
+        return;
+    }
+}
+
 void bind_references(struct builder *b)
 {
     add_references(b, LINK_INPUT);
     add_references(b, LINK_OUTPUT);
     add_references(b, LINK_FROM_HOST);
     add_references(b, LINK_KEPT);
+    EACH (tags, b->graph->tags)
+        check_host_names(b, tags);
 }

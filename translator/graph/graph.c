@@ -48,6 +48,9 @@ static void build(struct builder *b)
     if (b->tree->notation == NOTATION_HABANERO)
         report_unsupported(b, b->tree->notation_span,
                            "graphs in Habanero's notation can be checked, but not translated");
+    if (strcmp(b->graph->name, "cnc") == 0)
+        report_unsupported(b, (struct span){b->graph->source, 0, 0},
+                           "a graph named 'cnc' would clash with the runtime; rename the file");
     EACH (name, b->tree->dropped_names)
         table_set(b->arena, &b->dropped_names, name.text, b);
     add_includes_and_links(b);
