@@ -1,0 +1,1 @@
+autocmd BufNewFile,BufRead *.cnc,*.cnct set filetype=cnc
