@@ -3,23 +3,12 @@
 #include <isl/local_space.h>
 #include <string.h>
 
+#include "translator/analysis/facts.h"
+
 enum {
     MAX_PERIODS = 4, /* on either side of zero, into which a remainder is split */
-    MAX_FACTS = 12,  /* in one context */
     MAX_LINEAR_NODES = 32,
 };
-
-/* Where an expression is evaluated. Values and truths are right only within `where`, whose
- * dimensions are `variables`. */
-struct scope {
-    struct model *m;
-    variable_list variables;
-    isl_set *where;
-    bool *exact; /* cleared when a condition is dropped */
-};
-
-static __isl_give isl_pw_aff *value_of(struct scope scope, const struct expr *expr);
-static isl_set *truth(struct scope scope, const struct expr *expr, bool wanted);
 
 static struct scope within(struct scope scope, isl_set *where)
 {
@@ -223,8 +212,8 @@ static __isl_give isl_pw_aff *combined(struct scope scope, const struct expr *ex
 
 static __isl_give isl_pw_aff *binary(struct scope scope, const struct expr *expr)
 {
-    isl_pw_aff *a = value_of(scope, expr->operand[0]);
-    isl_pw_aff *b = a ? value_of(scope, expr->operand[1]) : NULL;
+    isl_pw_aff *a = affine_value(scope, expr->operand[0]);
+    isl_pw_aff *b = a ? affine_value(scope, expr->operand[1]) : NULL;
     isl_pw_aff *value = b ? combined(scope, expr, a, b) : NULL;
     isl_pw_aff_free(a);
     isl_pw_aff_free(b);
@@ -241,8 +230,8 @@ static __isl_give isl_pw_aff *selected(struct scope scope, const struct expr *co
         return NULL;
     isl_set *no = set_minus(scope.m, scope.where, yes);
     return isl_pw_aff_union_add(
-        isl_pw_aff_intersect_domain(value_of(within(scope, yes), then), isl_set_copy(yes)),
-        isl_pw_aff_intersect_domain(value_of(within(scope, no), otherwise), isl_set_copy(no)));
+        isl_pw_aff_intersect_domain(affine_value(within(scope, yes), then), isl_set_copy(yes)),
+        isl_pw_aff_intersect_domain(affine_value(within(scope, no), otherwise), isl_set_copy(no)));
 }
 
 static bool is_comparison(enum expr_kind kind)
@@ -250,7 +239,7 @@ static bool is_comparison(enum expr_kind kind)
     return kind >= EXPR_LESS && kind <= EXPR_NOT_EQUAL;
 }
 
-static __isl_give isl_pw_aff *affine_value(struct scope scope, const struct expr *expr)
+static __isl_give isl_pw_aff *by_kind(struct scope scope, const struct expr *expr)
 {
     struct model *m = scope.m;
     const struct expr *const *operand = expr->operand;
@@ -263,16 +252,16 @@ static __isl_give isl_pw_aff *affine_value(struct scope scope, const struct expr
         return constant(scope, expr->integer);
     case EXPR_PARAM: {
         struct symbol symbol = m->params[expr->param->index];
-        return symbol.id ? symbol_value(scope, symbol) : value_of(scope, expr->param->value);
+        return symbol.id ? symbol_value(scope, symbol) : affine_value(scope, expr->param->value);
     }
     case EXPR_VARIABLE:
         return variable_value(scope, expr->variable);
     case EXPR_CAST:
-        return value_of(scope, operand[0]);
+        return affine_value(scope, operand[0]);
     case EXPR_NEGATE:
-        return isl_pw_aff_neg(value_of(scope, operand[0]));
+        return isl_pw_aff_neg(affine_value(scope, operand[0]));
     case EXPR_COMPLEMENT:
-        return isl_pw_aff_sub(constant(scope, -1), value_of(scope, operand[0]));
+        return isl_pw_aff_sub(constant(scope, -1), affine_value(scope, operand[0]));
     case EXPR_SELECT:
         return selected(scope, operand[0], operand[1], operand[2]);
     default:
@@ -280,12 +269,11 @@ static __isl_give isl_pw_aff *affine_value(struct scope scope, const struct expr
     }
 }
 
-/* NULL if it is not affine. */
-static __isl_give isl_pw_aff *value_of(struct scope scope, const struct expr *expr)
+__isl_give isl_pw_aff *affine_value(struct scope scope, const struct expr *expr)
 {
     if (!expr || expr->type != VALUE_INTEGER)
         return NULL;
-    isl_pw_aff *value = affine_value(scope, expr);
+    isl_pw_aff *value = by_kind(scope, expr);
     return value ? value : as_symbol(scope, expr);
 }
 
@@ -306,8 +294,7 @@ static __isl_give isl_set *compared(enum expr_kind kind, __isl_take isl_pw_aff *
     }
 }
 
-/* The points of `where` at which `expr` may be `wanted`. */
-static isl_set *truth(struct scope scope, const struct expr *expr, bool wanted)
+isl_set *truth(struct scope scope, const struct expr *expr, bool wanted)
 {
     struct model *m = scope.m;
     if (!expr || !scope.where)
@@ -324,12 +311,12 @@ static isl_set *truth(struct scope scope, const struct expr *expr, bool wanted)
 
     isl_set *set;
     if (is_comparison(expr->kind)) {
-        isl_pw_aff *left = value_of(scope, expr->operand[0]);
-        set = compared(expr->kind, left, value_of(scope, expr->operand[1]), wanted);
+        isl_pw_aff *left = affine_value(scope, expr->operand[0]);
+        set = compared(expr->kind, left, affine_value(scope, expr->operand[1]), wanted);
         if (!set)
             set = compared(EXPR_GREATER, as_symbol(scope, expr), constant(scope, 0), wanted);
     } else {
-        set = compared(EXPR_NOT_EQUAL, value_of(scope, expr), constant(scope, 0), wanted);
+        set = compared(EXPR_NOT_EQUAL, affine_value(scope, expr), constant(scope, 0), wanted);
     }
     if (set)
         return set_and(m, scope.where, hold_set(m, set));
@@ -395,136 +382,4 @@ void learn_params(struct model *m)
     }
     EACH (requirement, m->graph->requirements)
         learn(m, requirement->condition);
-}
-
-static bool has_symbol(isl_set *set, isl_set *other, int position)
-{
-    isl_id *id = isl_set_get_dim_id(other, isl_dim_param, (unsigned)position);
-    bool found = isl_set_find_dim_by_id(set, isl_dim_param, id) >= 0;
-    isl_id_free(id);
-    return found;
-}
-
-static bool shares_symbol(isl_set *a, isl_set *b)
-{
-    for (int i = 0; i < isl_set_dim(b, isl_dim_param); i++) {
-        if (has_symbol(a, b, i))
-            return true;
-    }
-    return false;
-}
-
-isl_set *context_of(struct model *m, isl_set *set)
-{
-    isl_set *context = isl_set_universe(isl_space_params(isl_set_get_space(set)));
-
-    /* The `$let`s from the last, as each brings in earlier symbols; then the requirements. */
-    int used = 0;
-    for (int round = 0; round < 2; round++) {
-        for (int i = m->facts.count - 1; i >= 0 && used < MAX_FACTS && context; i--) {
-            isl_set *fact = m->facts.at[i];
-            if (fact && shares_symbol(context, fact)) {
-                context = isl_set_intersect(context, isl_set_copy(fact));
-                used++;
-            }
-        }
-    }
-    if (used == 0)
-        return hold_set(m, context);
-
-    for (int i = isl_set_dim(context, isl_dim_param) - 1; i >= 0; i--) {
-        if (!has_symbol(set, context, i))
-            context = isl_set_project_out(context, isl_dim_param, (unsigned)i, 1);
-    }
-    return hold_set(m, isl_set_from_basic_set(isl_set_simple_hull(isl_set_remove_divs(context))));
-}
-
-bool is_impossible(struct model *m, isl_set *set)
-{
-    if (isl_set_is_empty(set) != isl_bool_false)
-        return true;
-    if (m->facts.count == 0)
-        return false;
-    isl_set *context = isl_set_copy(context_of(m, set));
-    return isl_set_is_empty(hold_set(m, isl_set_intersect_params(isl_set_copy(set), context))) !=
-           isl_bool_false;
-}
-
-struct access *relate_blindly(struct model *m, const struct reference *reference,
-                              struct domain domain)
-{
-    int arity = reference->items ? reference->items->key.count : reference->tags->arity;
-    struct access *access = NEW(m->arena, struct access);
-    access->reference = reference;
-    access->may = all_pairs(m, domain.may, all_tuples(m, arity));
-    access->must = all_pairs(m, domain.may, no_tuples(m, arity));
-    return access;
-}
-
-static isl_set *within_loops(struct scope scope, const struct space *space)
-{
-    struct arena *arena = scope.m->arena;
-    EACH (loop, space->loops) {
-        const struct expr *variable = term_variable(arena, loop.variable);
-        scope.where = truth(scope, term(arena, EXPR_LESS_EQUAL, loop.first, variable), true);
-        scope.where = truth(scope, term(arena, EXPR_LESS, variable, loop.end), true);
-    }
-    return truth(scope, space->filter, true);
-}
-
-/* From the scope's points to the tuple. A component that is not affine is left free. */
-static __isl_give isl_map *tuples(struct scope scope, expr_list tuple)
-{
-    isl_map *map = isl_map_from_domain(isl_set_copy(scope.where));
-    EACH (component, tuple) {
-        isl_pw_aff *value = value_of(scope, component);
-        if (value) {
-            map = isl_map_coalesce(isl_map_flat_range_product(map, isl_map_from_pw_aff(value)));
-        } else {
-            map = isl_map_add_dims(map, isl_dim_out, 1);
-            *scope.exact = false;
-        }
-    }
-    return map;
-}
-
-struct access *relate(struct model *m, const struct reference *reference, struct domain domain)
-{
-    if (reference->open) {
-        struct access *access = relate_blindly(m, reference, domain);
-        access->analysed = true;
-        return access;
-    }
-
-    const struct space *space = &reference->space;
-    struct scope scope = {.m = m};
-    if (reference->step) {
-        EACH (variable, reference->step->tag)
-            PUSH(m->arena, scope.variables, variable);
-    }
-    unsigned arity = (unsigned)scope.variables.count, loops = (unsigned)space->loops.count;
-    EACH (loop, space->loops)
-        PUSH(m->arena, scope.variables, loop.variable);
-
-    struct access *access = NEW(m->arena, struct access);
-    *access =
-        (struct access){reference, .analysed = true, .affine = true, .whole = true, .exact = true};
-    scope.where = hold_set(m, isl_set_add_dims(isl_set_copy(domain.may), isl_dim_set, loops));
-    scope.exact = &access->exact;
-    scope.where = truth(scope, space->guard, true);
-    scope.exact = &access->whole;
-    scope.where = within_loops(scope, space);
-    scope.exact = &access->affine;
-    /* Each loop's variable is a component of the tuple, so dropping them merges no elements. */
-    access->may =
-        hold_map(m, isl_map_project_out(tuples(scope, space->tuple), isl_dim_in, arity, loops));
-
-    access->whole = access->whole && access->affine;
-    access->exact = access->exact && access->whole;
-    if (access->exact && domain.exact)
-        access->must = access->may;
-    else
-        access->must =
-            map_from(m, access->may, access->exact ? domain.must : no_tuples(m, (int)arity));
-    return access;
 }

@@ -12,15 +12,18 @@
 /* Makes symbols of the parameters, and facts of the `$let`s and `$require`s. Comes first. */
 void learn_params(struct model *m);
 
-/* What `reference` does in the instances of `domain`. */
-struct access *relate(struct model *m, const struct reference *reference, struct domain domain);
-/* The same where nothing is known. Needs no job. */
-struct access *relate_blindly(struct model *m, const struct reference *reference,
-                              struct domain domain);
+/* Where an expression is evaluated. Values and truths are right only within `where`, whose
+ * dimensions are `variables`. */
+struct scope {
+    struct model *m;
+    variable_list variables;
+    isl_set *where;
+    bool *exact; /* cleared when a condition is dropped */
+};
 
-/* What the facts imply for the symbols of `set`, as a convex set of parameters. */
-isl_set *context_of(struct model *m, isl_set *set);
-/* Whether `set` is empty wherever the facts hold. */
-bool is_impossible(struct model *m, isl_set *set);
+/* NULL if it is not affine. */
+__isl_give isl_pw_aff *affine_value(struct scope scope, const struct expr *expr);
+/* The points of `where` at which `expr` may be `wanted`. */
+isl_set *truth(struct scope scope, const struct expr *expr, bool wanted);
 
 #endif

@@ -2,8 +2,9 @@
 #include <isl/union_map.h>
 #include <isl/union_set.h>
 
-#include "translator/analysis/affine.h"
+#include "translator/analysis/access.h"
 #include "translator/analysis/components.h"
+#include "translator/analysis/facts.h"
 #include "translator/analysis/passes.h"
 
 enum { CERTAIN_ROUNDS = 4 }; /* of a cycle that is not exact, followed to find certain instances */
@@ -214,6 +215,9 @@ static void close_cycle(struct model *m, struct cycle *cycle)
 
     EACH (step, cycle->steps) {
         isl_set *all = part_of(m, may, step);
+        /* The many cases of an inexact closure would cost every put more than they save. */
+        if (exact != isl_bool_true)
+            all = hull_of(m, all);
         m->steps[step->index].domain =
             cycle->exact ? exactly(all) : (struct domain){all, part_of(m, must, step), false};
     }

@@ -41,6 +41,8 @@ static const char *lifetime(struct arena *arena, const struct items *items,
         return arena_printf(arena, "kept: %s", plan->why);
 
     const char *text = "freed: after its last read, by a derived count";
+    if (plan->doubt)
+        text = arena_printf(arena, "freed: when its reads reach an upper bound (%s)", plan->doubt);
     if (items->refcount)
         text = "freed: after as many reads as its refcount says";
     else if (items->readers.count == 0)

@@ -143,6 +143,12 @@ isl_set *set_minus(struct model *m, isl_set *a, isl_set *b)
     return hold_set(m, isl_set_coalesce(isl_set_subtract(isl_set_copy(a), isl_set_copy(b))));
 }
 
+isl_set *hull_of(struct model *m, isl_set *set)
+{
+    isl_basic_set *hull = isl_set_simple_hull(isl_set_remove_divs(isl_set_copy(set)));
+    return hold_set(m, isl_set_from_basic_set(hull));
+}
+
 isl_set *domain_of(struct model *m, isl_map *map)
 {
     return hold_set(m, isl_map_domain(isl_map_copy(map)));
@@ -183,17 +189,32 @@ isl_map *all_pairs(struct model *m, isl_set *domain, isl_set *range)
     return hold_map(m, isl_map_from_domain_and_range(isl_set_copy(domain), isl_set_copy(range)));
 }
 
+map_list pieces_of(struct model *m, isl_map *map)
+{
+    map = hold_map(m, isl_map_make_disjoint(isl_map_compute_divs(isl_map_copy(map))));
+    isl_basic_map_list *list = isl_map_get_basic_map_list(map);
+    map_list pieces = {0};
+    for (int i = 0; i < isl_basic_map_list_size(list); i++)
+        PUSH(m->arena, pieces,
+             hold_map(m, isl_map_from_basic_map(isl_basic_map_list_get_at(list, i))));
+    isl_basic_map_list_free(list);
+    return pieces;
+}
+
 struct domain exactly(isl_set *set)
 {
     return (struct domain){set, set, true};
 }
 
-isl_set *reached(struct model *m, access_list accesses, int arity)
+isl_set *keys_put(struct model *m, const struct items *items)
 {
-    isl_set *all = no_tuples(m, arity);
-    EACH (access, accesses)
-        all = set_or(m, all, range_of(m, access->may));
-    return all;
+    const struct items_model *model = &m->items[items->index];
+    isl_set *keys = no_tuples(m, items->key.count);
+    EACH (writer, model->writers)
+        keys = set_or(m, keys, range_of(m, writer->may));
+    EACH (host, model->from_host)
+        keys = set_or(m, keys, range_of(m, host->may));
+    return keys;
 }
 
 const char *quoted(struct model *m, const struct reference *reference)

@@ -31,6 +31,7 @@ struct access {
     bool affine;   /* its tag function is known */
     bool whole;    /* and so are its ranges and filter: only the guard may be unknown */
     bool exact;    /* and so is the guard: `may` is what an instance does, if it exists */
+    const struct expr *dropped; /* the conditions and bounds that `may` does not know, or NULL */
 };
 
 typedef LIST(const struct access *) access_list;
@@ -111,6 +112,7 @@ isl_set *no_tuples(struct model *m, int arity);
 isl_set *set_or(struct model *m, isl_set *a, isl_set *b);
 isl_set *set_and(struct model *m, isl_set *a, isl_set *b);
 isl_set *set_minus(struct model *m, isl_set *a, isl_set *b);
+isl_set *hull_of(struct model *m, isl_set *set); /* convex, without strides, and no smaller */
 isl_set *domain_of(struct model *m, isl_map *map);
 isl_set *range_of(struct model *m, isl_map *map);
 isl_map *map_from(struct model *m, isl_map *map, isl_set *domain);
@@ -120,10 +122,13 @@ isl_map *map_then(struct model *m, isl_map *first, isl_map *second);
 isl_map *inverse(struct model *m, isl_map *map);
 isl_map *all_pairs(struct model *m, isl_set *domain, isl_set *range);
 
+typedef LIST(isl_map *) map_list;
+map_list pieces_of(struct model *m, isl_map *map); /* convex and disjoint */
+
 struct domain exactly(isl_set *set);
 
-/* The union of the `may` ranges. */
-isl_set *reached(struct model *m, access_list accesses, int arity);
+/* All that a step or the host may put. */
+isl_set *keys_put(struct model *m, const struct items *items);
 
 /* A reference as it was written and its line, for a sentence. */
 const char *quoted(struct model *m, const struct reference *reference);

@@ -8,7 +8,7 @@
 /* Builds the model: every domain, and an access for every reference but those to `env`. */
 void find_domains(struct model *m);
 
-/* Counts and numbers the contributions. It is an error if a step reads what has no count. */
+/* Counts the contributions. It is an error if a step reads what has no count. */
 void plan_reduction(struct model *m, const struct items *items);
 
 /* Reports faults, adds checks, and sets `put_once`. */
@@ -16,6 +16,7 @@ void prove_items(struct model *m, const struct items *items);
 void prove_unique(struct model *m, const struct tags *tags);
 
 void count_reads(struct model *m, const struct items *items);
+void number_contributions(struct model *m, const struct items *items);
 
 /* Decides which steps are planned, with their triggers and sources. */
 void plan_steps(struct model *m);

@@ -3,7 +3,7 @@
 #include "translator/analysis/affine.h"
 #include "translator/analysis/passes.h"
 
-static const struct budget usual_budget = {.job = 1000000, .total = 8000000};
+static const struct budget usual_budget = {.job = 1000000, .total = 7000000};
 
 static struct plan *dynamic_plan(struct arena *arena, const struct graph *graph, const char *why)
 {
@@ -46,6 +46,8 @@ static void run_passes(struct model *m)
         prove_items(m, items);
     EACH (items, graph->items)
         count_reads(m, items);
+    EACH (items, graph->items)
+        number_contributions(m, items);
     EACH (tags, graph->tags)
         prove_unique(m, tags);
     plan_steps(m);

@@ -29,7 +29,7 @@ struct items_plan {
     space_list reads;
     const struct expr *unbounded; /* true for keys whose reads have no bound; NULL: none */
 
-    /* The instances that a step's put of the key opens. Only keys that a step is certain to put
+    /* The instances that a put of the key opens. Only keys that a step is certain to put
      * are triggers, and triggers form no cycle: so if a planned instance is never opened, some
      * other instance was opened and still waits. */
     instances_list triggers;
@@ -41,7 +41,8 @@ struct items_plan {
     bool contributions_counted;
     space_list contributions;
 
-    const char *why; /* the reads are not counted, or have no bound: for `--explain` */
+    const char *why;   /* the reads are not counted, or have no bound: for `--explain` */
+    const char *doubt; /* why the count may be too high, or NULL */
 };
 
 struct tags_plan {

@@ -2,7 +2,8 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "translator/analysis/affine.h"
+#include "translator/analysis/access.h"
+#include "translator/analysis/facts.h"
 #include "translator/analysis/passes.h"
 #include "translator/analysis/scan.h"
 
@@ -195,9 +196,7 @@ static void prove_all_present(struct proof *proof)
 {
     struct model *m = proof->m;
     const struct items_model *model = &m->items[proof->items->index];
-    int arity = proof->items->key.count;
-    isl_set *put =
-        set_or(m, reached(m, model->writers, arity), reached(m, model->from_host, arity));
+    isl_set *put = keys_put(m, proof->items);
 
     EACH (reader, model->readers)
         prove_present(proof, reader, put);

@@ -1,39 +1,66 @@
 /* Inverts a collection's references: who reads a key, and who writes it. */
-#include "translator/analysis/affine.h"
+#include "translator/analysis/facts.h"
 #include "translator/analysis/passes.h"
 #include "translator/analysis/scan.h"
+
+/* Each of `keys` is read `times` times. */
+struct layer {
+    isl_set *keys;
+    int times;
+};
 
 struct tally {
     struct model *m;
     const struct items *items;
     isl_set *known; /* the keys that can be put */
     space_list reads;
-    LIST(isl_set *) once; /* a key has one read for each of these that has it */
+    LIST(struct layer) layers;
     isl_set *unbounded;
     const char *why;
 };
 
-/* References that never meet share a test, which is then often simpler than either's. */
-static void add_single_reads(struct tally *tally, isl_set *keys)
+/* Cases that complement each other, as `i == 0` and `i > 0` do, leave one simpler test. */
+static void add_layer(struct tally *tally, isl_set *keys)
 {
     struct model *m = tally->m;
-    for (int i = 0; i < tally->once.count; i++) {
-        if (isl_set_is_disjoint(tally->once.at[i], keys) == isl_bool_true) {
-            tally->once.at[i] = set_or(m, tally->once.at[i], keys);
+    struct layer *same = NULL;
+    for (int i = 0; i < tally->layers.count; i++) {
+        struct layer *layer = &tally->layers.at[i];
+        if (isl_set_is_disjoint(layer->keys, keys) != isl_bool_true) {
+            if (!same && isl_set_is_equal(layer->keys, keys) == isl_bool_true)
+                same = layer;
+            continue;
+        }
+        isl_set *both = set_or(m, layer->keys, keys), *hull = hull_of(m, both);
+        if (isl_set_is_subset(hull, both) == isl_bool_true) {
+            if (--layer->times == 0)
+                *layer = tally->layers.at[--tally->layers.count];
+            add_layer(tally, hull);
             return;
         }
     }
-    PUSH(m->arena, tally->once, keys);
+    if (same)
+        same->times++;
+    else
+        PUSH(m->arena, tally->layers, {keys, 1});
 }
 
-static void add_reads(struct tally *tally, const struct access *reader, isl_map *reads)
+static void write_layer(struct tally *tally, struct layer layer)
 {
     struct model *m = tally->m;
-    if (isl_map_is_injective(reads) == isl_bool_true) {
-        add_single_reads(tally, range_of(m, reads));
-        return;
-    }
+    struct space *reads = NEW(m->arena, struct space);
+    reads->guard = condition_of(m, values_in(m, layer.keys, tally->items->key), tally->known);
+    if (layer.times > 1)
+        PUSH(m->arena, reads->loops,
+             {NEW(m->arena, struct variable), term_integer(m->arena, 0),
+              term_integer(m->arena, layer.times)});
+    if (!term_is(reads->guard, 0))
+        PUSH(m->arena, tally->reads, reads);
+}
 
+static void add_loops(struct tally *tally, const struct access *reader, isl_map *reads)
+{
+    struct model *m = tally->m;
     isl_set *instances = image_of(m, inverse(m, reads), tally->items->key);
     isl_set *unbounded = remove_unbounded(m, &instances);
     scan_count(m, instances, tally->known, &tally->reads);
@@ -42,6 +69,27 @@ static void add_reads(struct tally *tally, const struct access *reader, isl_map 
         tally->why =
             arena_printf(m->arena, "the reads by %s have no bound", quoted(m, reader->reference));
     }
+}
+
+static void add_reads(struct tally *tally, const struct access *reader, isl_map *reads)
+{
+    struct model *m = tally->m;
+    if (isl_map_is_injective(reads) == isl_bool_true) {
+        add_layer(tally, hold_set(m, isl_set_coalesce(isl_map_range(isl_map_copy(reads)))));
+        return;
+    }
+
+    isl_map *shared = NULL; /* the pieces in which several instances read one key */
+    map_list pieces = pieces_of(m, reads);
+    EACH (piece, pieces) {
+        if (isl_map_is_injective(piece) == isl_bool_true)
+            add_layer(tally, range_of(m, piece));
+        else
+            shared = shared ? hold_map(m, isl_map_union(isl_map_copy(shared), isl_map_copy(piece)))
+                            : piece;
+    }
+    if (shared)
+        add_loops(tally, reader, shared);
 }
 
 static void add_reader(struct tally *tally, const struct access *reader)
@@ -71,6 +119,22 @@ static const char *why_uncounted(struct model *m, const struct items *items)
     return NULL;
 }
 
+static const char *doubt_of(struct model *m, access_list readers)
+{
+    EACH (reader, readers) {
+        if (!reader->exact)
+            return arena_printf(m->arena, "a range or condition of %s is not affine",
+                                quoted(m, reader->reference));
+    }
+    EACH (reader, readers) {
+        const struct step *step = reader->reference->step;
+        if (!m->steps[step->index].domain.exact)
+            return arena_printf(m->arena, "any instance of '%s' that may be prescribed counts",
+                                step->name);
+    }
+    return NULL;
+}
+
 void count_reads(struct model *m, const struct items *items)
 {
     const struct items_model *model = &m->items[items->index];
@@ -80,18 +144,11 @@ void count_reads(struct model *m, const struct items *items)
     if (why || !job_begin(m, items_arity(items)))
         return;
 
-    int arity = items->key.count;
-    isl_set *keys =
-        set_or(m, reached(m, model->writers, arity), reached(m, model->from_host, arity));
-    struct tally tally = {.m = m, .items = items, .known = values_in(m, keys, items->key)};
+    struct tally tally = {m, items, .known = values_in(m, keys_put(m, items), items->key)};
     EACH (reader, model->readers)
         add_reader(&tally, reader);
-    EACH (once, tally.once) {
-        struct space *read = NEW(m->arena, struct space);
-        read->guard = condition_of(m, values_in(m, once, items->key), tally.known);
-        if (!term_is(read->guard, 0))
-            PUSH(m->arena, tally.reads, read);
-    }
+    EACH (layer, tally.layers)
+        write_layer(&tally, layer);
 
     const struct expr *unbounded = NULL;
     if (tally.unbounded) {
@@ -104,6 +161,7 @@ void count_reads(struct model *m, const struct items *items)
     plan->reads = tally.reads;
     plan->unbounded = unbounded;
     plan->why = tally.why;
+    plan->doubt = doubt_of(m, model->readers);
 }
 
 void list_writers(struct model *m, const struct items *items)

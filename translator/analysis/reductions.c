@@ -1,7 +1,7 @@
 /* How many contributions a key of a reduction gets, and the place of each among them. */
 #include <isl/stride_info.h>
 
-#include "translator/analysis/affine.h"
+#include "translator/analysis/facts.h"
 #include "translator/analysis/passes.h"
 #include "translator/analysis/scan.h"
 
@@ -201,10 +201,10 @@ static struct box box_around(struct model *m, const struct step *step, isl_set *
 }
 
 /* Each reference's box follows those of the references before it. */
-static void number_contributions(struct model *m, const struct items *items)
+void number_contributions(struct model *m, const struct items *items)
 {
     struct arena *arena = m->arena;
-    if (!job_begin(m, items_arity(items)))
+    if (items->reduction == REDUCE_NONE || !job_begin(m, items_arity(items)))
         return;
 
     LIST(struct ordinal) ordinals = {0};
@@ -237,9 +237,15 @@ void plan_reduction(struct model *m, const struct items *items)
     if (items->reduction == REDUCE_NONE || items->writers.count == 0)
         return;
 
+    /* The graph cannot run without this count, so others' work does not come out of its budget. */
+    bool needed = !items->contributions && items->readers.count > 0;
+    if (needed)
+        m->budget.total += m->budget.job;
     const struct reference *obstacle = count_contributions(m, items);
-    number_contributions(m, items);
-    if (obstacle && !items->contributions && items->readers.count > 0) {
+    if (needed)
+        m->budget.total = m->budget.total > m->budget.job ? m->budget.total - m->budget.job : 0;
+
+    if (obstacle && needed) {
         diag_error(
             m->diag, items->readers.at[0]->span,
             "a step cannot read the reduction '%s', as its number of contributions is not known",

@@ -67,6 +67,17 @@ static bool is_exact(const struct model *m, const struct step *step)
     return m->steps[step->index].domain.exact;
 }
 
+/* Whether `tag`, which is within the upper bound of the step's domain, is prescribed. */
+static const struct expr *exists(struct model *m, const struct step *step, expr_list tag)
+{
+    if (is_exact(m, step))
+        return NULL;
+    access_list hosts = m->tags[step->prescribers.at[0]->index].from_host;
+    if (step->prescribers.count == 1 && hosts.count == 1 && hosts.at[0]->affine)
+        return term_at(m->arena, hosts.at[0]->dropped, &hosts.at[0]->reference->space, tag);
+    return any_yields(m, env_ranges(m, step), tag);
+}
+
 static space_list domain_spaces(struct model *m, const struct step *step)
 {
     space_list ranges = env_ranges(m, step), spaces = {0};
@@ -86,18 +97,15 @@ static const struct instances *opened_by(struct model *m, const struct step *ste
                                          struct trigger trigger)
 {
     const struct items *items = trigger.items;
-    isl_set *put = reached(m, m->items[items->index].writers, items->key.count);
+    isl_set *put = keys_put(m, items);
     space_list spaces = {0};
     scan_points(m, image_of(m, inverse(m, trigger.key), items->key), values_in(m, put, items->key),
                 &spaces);
 
     struct instances *opened = NEW(m->arena, struct instances);
     opened->step = step;
-    EACH (space, spaces) {
-        const struct expr *exists =
-            is_exact(m, step) ? NULL : any_yields(m, env_ranges(m, step), space->tuple);
-        PUSH(m->arena, opened->tags, space_where(m, space, exists));
-    }
+    EACH (space, spaces)
+        PUSH(m->arena, opened->tags, space_where(m, space, exists(m, step, space->tuple)));
     return opened;
 }
 
@@ -136,8 +144,8 @@ static void add_orphans(struct model *m, struct draft *draft, struct trigger tri
         isl_map *parent =
             map_then(m, map_into(m, trigger.key, supply.keys), inverse(m, supply.writer->may));
         expr_list tag = point_of(m, image_of(m, parent, draft->step->tag), NULL);
-        const struct expr *exists = any_yields(m, env_ranges(m, writer), tag);
-        add_sources(m, draft, domain_of(m, parent), term_not(m->arena, exists), filter);
+        add_sources(m, draft, domain_of(m, parent), term_not(m->arena, exists(m, writer, tag)),
+                    filter);
     }
 }
 

@@ -70,6 +70,25 @@ const struct expr *term(struct arena *arena, enum expr_kind kind, const struct e
     return node(arena, (struct expr){.kind = kind, .operand = {left, right}});
 }
 
+/* The constant that `expr` adds last, or 0. */
+static int64_t addend_of(const struct expr *expr)
+{
+    return expr->kind == EXPR_ADD && is_small(expr->operand[1]) ? expr->operand[1]->integer : 0;
+}
+
+const struct expr *term_compare(struct arena *arena, enum expr_kind kind, const struct expr *left,
+                                const struct expr *right)
+{
+    int64_t moved = term_of_params(left)    ? addend_of(right)
+                    : term_of_params(right) ? addend_of(left)
+                                            : 0;
+    if (kind == EXPR_GREATER_EQUAL && addend_of(right) > 0)
+        return term_compare(arena, EXPR_GREATER, left, offset(arena, right, -1));
+    if (moved == 0)
+        return term(arena, kind, left, right);
+    return term(arena, kind, offset(arena, left, -moved), offset(arena, right, -moved));
+}
+
 const struct expr *term_select(struct arena *arena, const struct expr *condition,
                                const struct expr *then, const struct expr *otherwise)
 {
@@ -146,28 +165,46 @@ const struct expr *term_total(struct arena *arena, const struct expr *expr)
     return node(arena, copy);
 }
 
+/* The range that stands at that component of a reference, or NULL. */
+static const struct loop *loop_at(const struct space *space, int position)
+{
+    for (int i = 0, next = 0; i <= position && next < space->loops.count; i++) {
+        const struct expr *component = space->tuple.at[i];
+        const struct loop *loop = &space->loops.at[next];
+        if (component->kind != EXPR_VARIABLE || component->variable != loop->variable)
+            continue;
+        if (i == position)
+            return loop;
+        next++;
+    }
+    return NULL;
+}
+
+const struct expr *term_at(struct arena *arena, const struct expr *expr, const struct space *space,
+                           expr_list tuple)
+{
+    variable_list variables = {0};
+    for (int i = 0; i < tuple.count; i++) {
+        const struct loop *loop = loop_at(space, i);
+        PUSH(arena, variables, loop ? loop->variable : NULL);
+    }
+    return term_substitute(arena, expr, variables, tuple);
+}
+
 const struct expr *term_yields(struct arena *arena, const struct space *space, expr_list tuple)
 {
     const struct expr *yields = space->guard;
-    variable_list bound = {0};
-    expr_list values = {0};
-
     for (int i = 0; i < tuple.count; i++) {
-        const struct expr *component = space->tuple.at[i], *value = tuple.at[i], *matches;
-        const struct loop *loop =
-            bound.count < space->loops.count ? &space->loops.at[bound.count] : NULL;
-        if (loop && component->kind == EXPR_VARIABLE && component->variable == loop->variable) {
-            const struct expr *first = term_substitute(arena, loop->first, bound, values);
-            const struct expr *end = term_substitute(arena, loop->end, bound, values);
-            matches = term_and(arena, term(arena, EXPR_GREATER_EQUAL, value, first),
-                               term(arena, EXPR_LESS, value, end));
-            PUSH(arena, bound, loop->variable);
-            PUSH(arena, values, value);
-        } else {
-            matches =
-                term(arena, EXPR_EQUAL, value, term_substitute(arena, component, bound, values));
+        const struct loop *loop = loop_at(space, i);
+        const struct expr *value = tuple.at[i];
+        const struct expr *first =
+            term_at(arena, loop ? loop->first : space->tuple.at[i], space, tuple);
+        yields = term_and(arena, yields,
+                          term(arena, loop ? EXPR_GREATER_EQUAL : EXPR_EQUAL, value, first));
+        if (loop) {
+            const struct expr *end = term_at(arena, loop->end, space, tuple);
+            yields = term_and(arena, yields, term(arena, EXPR_LESS, value, end));
         }
-        yields = term_and(arena, yields, matches);
     }
-    return term_and(arena, yields, term_substitute(arena, space->filter, bound, values));
+    return term_and(arena, yields, term_at(arena, space->filter, space, tuple));
 }

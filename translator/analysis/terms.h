@@ -12,6 +12,10 @@ expr_list term_variables(struct arena *arena, variable_list variables);
 /* `right` is NULL for a unary operator. Leaves out what changes nothing, such as adding 0. */
 const struct expr *term(struct arena *arena, enum expr_kind kind, const struct expr *left,
                         const struct expr *right);
+/* Keeps constants off a variable, where it can: `n >= i + 2` overflows for the last `i` of a range
+ * that ends at INT64_MAX, but `n - 1 > i` does not. */
+const struct expr *term_compare(struct arena *arena, enum expr_kind kind, const struct expr *left,
+                                const struct expr *right);
 const struct expr *term_select(struct arena *arena, const struct expr *condition,
                                const struct expr *then, const struct expr *otherwise);
 const struct expr *term_and(struct arena *arena, const struct expr *left, const struct expr *right);
@@ -31,6 +35,9 @@ const struct expr *term_safe_operand(struct arena *arena, enum expr_kind kind,
 /* Equal to `expr` wherever that has a value, but never divides by zero or shifts too far. */
 const struct expr *term_total(struct arena *arena, const struct expr *expr);
 
+/* `expr`, which uses the loops of a reference's `space`, in the iteration that yields `tuple`. */
+const struct expr *term_at(struct arena *arena, const struct expr *expr, const struct space *space,
+                           expr_list tuple);
 /* Whether a reference's `space` yields `tuple`, as a condition that runs no loop. */
 const struct expr *term_yields(struct arena *arena, const struct space *space, expr_list tuple);
 

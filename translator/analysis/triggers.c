@@ -3,7 +3,7 @@
 #include <isl/ilp.h>
 #include <limits.h>
 
-#include "translator/analysis/affine.h"
+#include "translator/analysis/facts.h"
 #include "translator/analysis/scan.h"
 
 enum { NEARBY = 3 }; /* instances this close in every component count as few */
@@ -12,6 +12,7 @@ enum { NEARBY = 3 }; /* instances this close in every component count as few */
 struct candidate {
     struct trigger *trigger; /* of its collection */
     isl_map *key;            /* the greatest certain key that each instance reads by it */
+    isl_map *interior;       /* without the cases for a boundary, where it wraps or is clamped */
     int lateness;
 };
 
@@ -23,12 +24,14 @@ struct choice {
     const struct step *step;
     candidate_list candidates; /* the latest first */
     isl_set *rest;             /* the instances without a trigger so far */
+    bool has_boundaries;
 };
 
 /* What a round of choosing accepts. */
 struct round {
     bool from_cycle; /* only collections in a cycle with the step */
     bool fans_out;   /* a key may open many instances */
+    bool boundaries;
 };
 
 static int node_of(const struct model *m, const struct items *items)
@@ -86,7 +89,8 @@ static supply_list supplies_of(struct model *m, const struct items *items)
 {
     supply_list supplies = {0};
     bool reduces = items->reduction != REDUCE_NONE;
-    if (reduces && (items->contributions || !m->plan->items[items->index].contributions_counted))
+    /* A reduction is certain only where all of its contributions are. */
+    if (reduces && !m->plan->items[items->index].put_once)
         return supplies;
 
     access_list writers = m->items[items->index].writers;
@@ -138,6 +142,21 @@ static int lateness_of(const struct choice *choice, const struct trigger *trigge
     return lateness;
 }
 
+/* Drops the pieces of `map` whose domain has fewer dimensions than the whole's. */
+static isl_map *interior_of(struct model *m, isl_map *map)
+{
+    isl_map *interior = isl_map_empty(isl_map_get_space(map));
+    isl_set *whole = domain_of(m, map);
+    map_list pieces = pieces_of(m, map);
+    EACH (piece, pieces) {
+        isl_basic_set *plane =
+            isl_set_affine_hull(isl_set_remove_divs(isl_set_copy(domain_of(m, piece))));
+        if (isl_set_is_subset(whole, hold_set(m, isl_set_from_basic_set(plane))) == isl_bool_true)
+            interior = isl_map_union(interior, isl_map_copy(piece));
+    }
+    return hold_map(m, interior);
+}
+
 static void add_candidate(struct choice *choice, struct trigger *trigger,
                           const struct access *input)
 {
@@ -146,7 +165,12 @@ static void add_candidate(struct choice *choice, struct trigger *trigger,
     if (input->reference->space.loops.count > 0)
         key = hold_map(m, isl_map_lexmax(isl_map_copy(key)));
 
-    struct candidate candidate = {trigger, key, lateness_of(choice, trigger)};
+    bool has_cases = isl_map_n_basic_map(input->may) > 1;
+    isl_map *interior =
+        has_cases ? map_from(m, key, domain_of(m, interior_of(m, input->may))) : key;
+
+    struct candidate candidate = {trigger, key, interior, lateness_of(choice, trigger)};
+    choice->has_boundaries |= has_cases;
     PUSH(m->arena, choice->candidates, candidate);
     struct candidate *at = choice->candidates.at;
     for (int i = choice->candidates.count - 1; i > 0 && at[i - 1].lateness < candidate.lateness;
@@ -219,7 +243,7 @@ static isl_map *offer(const struct choice *choice, struct candidate candidate, s
     if (round.from_cycle && !cyclic)
         return NULL;
 
-    isl_map *key = map_from(m, candidate.key, choice->rest);
+    isl_map *key = map_from(m, round.boundaries ? candidate.key : candidate.interior, choice->rest);
     if (round.fans_out && cyclic)
         key = map_into(m, key, supplied(choice, candidate.trigger, true));
     if (isl_map_is_empty(key) != isl_bool_false)
@@ -313,8 +337,14 @@ trigger_list choose_triggers(struct model *m, const struct flow *flow, const str
     static const struct round rounds[] = {
         {.from_cycle = true}, {0}, {.from_cycle = true, .fans_out = true}, {0}, {.fans_out = true},
     };
-    for (size_t i = 0; i < sizeof rounds / sizeof *rounds; i++)
-        choose_in_round(&choice, triggers, rounds[i]);
+    for (size_t i = 0; i < sizeof rounds / sizeof *rounds; i++) {
+        /* Boundaries come second: they multiply the cases that every put must test. */
+        struct round round = rounds[i];
+        choose_in_round(&choice, triggers, round);
+        round.boundaries = true;
+        if (choice.has_boundaries)
+            choose_in_round(&choice, triggers, round);
+    }
 
     trigger_list chosen = {0};
     EACH (trigger, triggers) {
