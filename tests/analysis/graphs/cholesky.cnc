@@ -1,0 +1,13 @@
+$param int n = 1024, size = 128;
+$require(size > 0 && n % size == 0, "size must divide n");
+$let int nt = n / size;
+[double A[size * size] : i, j, k];
+[double L[size * size] : i, j];
+env -> [A : i in {0..nt}, {0..i+1}, 0];
+env -> (potrf : {0..nt}), (trsm : k in {0..nt}, {k+1..nt}), (syrk : k in {0..nt}, {k+1..nt});
+env -> (gemm : k in {0..nt}, i in {k+1..nt}, {k+1..i});
+(potrf : k) <- [a @ A : k, k, k] -> [L : k, k] $update(a);
+(trsm : k, i) <- [a @ A : i, k, k], [d @ L : k, k] -> [l @ L : i, k] $update(a);
+(syrk : k, i) <- [a @ A : i, i, k], [l @ L : i, k] -> [c @ A : i, i, k+1] $update(a);
+(gemm : k, i, j) <- [a @ A : i, j, k], [l @ L : i, k], [r @ L : j, k] -> [c @ A : i, j, k+1] $update(a);
+[L] -> env;

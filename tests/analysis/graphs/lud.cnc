@@ -1,0 +1,12 @@
+$param int nt = 8;
+[float A[256] : k, i, j];
+[float LU[256] : i, j];
+env -> {make : {0..nt}, {0..nt}}, {diag : {0..nt}};
+env -> {row : k in {0..nt}, {k+1..nt}}, {col : k in {0..nt}, {k+1..nt}};
+env -> {update : k in {0..nt}, {k+1..nt}, {k+1..nt}};
+{make : i, j} -> [A : 0, i, j];
+{diag : k} <- [A : k, k, k] -> [LU : k, k];
+{row : k, j} <- [A : k, k, j], [d @ LU : k, k] -> [LU : k, j];
+{col : k, i} <- [A : k, i, k], [d @ LU : k, k] -> [LU : i, k];
+{update : k, i, j} <- [a @ A : k, i, j], [l @ LU : i, k], [u @ LU : k, j] -> [A : k+1, i, j];
+[LU : {0..nt}, {0..nt}] -> env;

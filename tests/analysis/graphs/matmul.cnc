@@ -1,0 +1,13 @@
+$param int n = 4, m = 5, p = 6;
+[double a : i, k];
+[double b : k, j];
+[double c : i, j] reduce=sum;
+[double total : ()] reduce=sum;
+env -> (fill_a : {0..n}, {0..p}), (fill_b : {0..p}, {0..m});
+env -> (multiply : {0..n}, {0..m}, {0..p}), (add : {0..n}, {0..m}), (bias : ());
+(fill_a : i, k) -> [a : i, k];
+(fill_b : k, j) -> [b : k, j];
+(multiply : i, j, k) <- [a : i, k], [b : k, j] -> [c : i, j];
+(add : i, j) <- [c : i, j] -> [total : ()] $when(j <= i);
+(bias : ()) -> [total : ()];
+[total : ()] -> env;

@@ -1,0 +1,11 @@
+$param int n = 5, m = 3;
+[int x : i];
+[int seen : i] reduce=sum;
+<low : i>;
+<high : i>;
+<low> :: (look);
+<high> :: (look);
+env -> (make : {0..n}), (make : {m..n+m}), <low : {0..n}>, <high : {m..n}>;
+(make : i) -> [x : i];
+(look : i) <- [x : i] -> [seen : i];
+[seen] -> env;

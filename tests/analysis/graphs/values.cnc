@@ -1,0 +1,10 @@
+$param int n = 5;
+[int size : i];
+[int part : i, k];
+[int shared_table : ()];
+[int result : i, k];
+env -> (measure : {0..n}), [shared_table : ()];
+(measure : i) -> [size : i], (cut : i);
+(cut : i) <- [size : i] -> [part : i, {0..size}], (work : i, {0..size});
+(work : i, k) <- [part : i, k], [shared_table : ()] -> [result : i, k];
+[result] -> env;
