@@ -71,6 +71,7 @@ START_TEST(case_is_reported_as_annotated)
     ck_assert_int_eq(reading.graph == NULL, strstr(reading.report, ": error: ") != NULL);
 
     struct writer actual = {.arena = &arena};
+    write_text(&actual, "", 0);
     line_list lines = split_lines(text), report = split_lines(reading.report);
     for (int i = 0; i < lines.count; i++) {
         line(&actual, "%s", lines.at[i]);

@@ -6,6 +6,7 @@
 
 #include "tests/graph/reading.h"
 #include "tests/suite.h"
+#include "translator/base/writer.h"
 
 static struct arena arena;
 static LIST(const struct source *) fences;
@@ -25,11 +26,11 @@ static void add_fences(const char *path)
 
         /* Blank lines in front give diagnostics the page's line numbers. */
         int offset = (int)(at - page->text);
-        size_t above = (size_t)span_position((struct span){page, offset, offset}).line - 1;
-        char *text = arena_alloc(&arena, above + length + 1);
-        memset(text, '\n', above);
-        memcpy(text + above, at, length);
-        PUSH(&arena, fences, source_from_text(&arena, path, text));
+        struct writer w = {.arena = &arena};
+        for (int i = 1; i < span_position((struct span){page, offset, offset}).line; i++)
+            blank_line(&w);
+        write_text(&w, at, length);
+        PUSH(&arena, fences, source_from_text(&arena, path, w.text));
     }
 }
 

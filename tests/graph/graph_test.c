@@ -137,6 +137,27 @@ START_TEST(items_have_their_shapes_and_attributes)
 }
 END_TEST
 
+START_TEST(attributes_may_come_in_a_later_statement)
+{
+    const struct graph *graph =
+        read_valid("[int x : k]; [x] reduce=gcd, refcount=k;"
+                   "<go : i>; <go> unique; <go> :: (s), (s); (s) priority=i;");
+    ck_assert_str_eq(graph->items.at[0]->combiner, "gcd");
+    ck_assert_str_eq(shown(graph->items.at[0]->refcount), "k");
+    ck_assert(graph->tags.at[0]->unique && graph->tags.at[0]->steps.count == 1);
+    ck_assert_str_eq(shown(graph->steps.at[0]->priority), "i");
+}
+END_TEST
+
+START_TEST(names_that_the_host_chooses_are_no_parameters)
+{
+    const struct graph *graph =
+        read_valid("<int [2] go>; <go> :: (s); env -> <go : x, y>; (s : i, j) -> <go : f(i), j>;");
+    ck_assert_int_eq(graph->params.count, 0);
+    ck_assert(graph->tags.at[0]->from_host.at[0]->open && graph->tags.at[0]->writers.at[0]->open);
+}
+END_TEST
+
 START_TEST(statements_name_a_tag_by_position)
 {
     const struct step *step = read_valid("[int x : i]; [int y : i];"
@@ -313,6 +334,8 @@ Suite *test_suite(void)
                         sizeof defaults / sizeof *defaults);
     tcase_add_test(tcase, parameters_come_after_those_that_they_use);
     tcase_add_test(tcase, items_have_their_shapes_and_attributes);
+    tcase_add_test(tcase, attributes_may_come_in_a_later_statement);
+    tcase_add_test(tcase, names_that_the_host_chooses_are_no_parameters);
     tcase_add_test(tcase, statements_name_a_tag_by_position);
     tcase_add_test(tcase, a_condition_on_a_range_is_its_filter);
     tcase_add_test(tcase, the_arms_of_an_if_share_a_binding);

@@ -33,6 +33,8 @@ static const struct limit {
      "10001:12: error: this graph has too many parameters: the limit is 10000"},
     {"$param int n; $tune n in {-1", ", `", "", "", "};", MAX_CHOICES - 1,
      "1:21: error: this '$tune' has too many values: the limit is 1000"},
+    {"[int x : i];\n", "[x] -> (s);\n", "", "", "", MAX_STEP_RELATIONS,
+     "10002:1: error: 's' has too many inputs and outputs: the limit is 10000"},
     {"", ";", "", "", "", MAX_TOKENS,
      "1:2000001: error: this file goes past the limit of 2000000 tokens"},
     {";", "               ", "", "", "", MAX_GRAPH_BYTES / 15,

@@ -19,3 +19,6 @@ test('published graphs', executable('published_test', 'published_test.c', depend
 test('graphs in spec', executable('fences_test', 'fences_test.c', dependencies: reading),
   env: {'PAGES': meson.project_source_root() / 'spec'},
   suite: 'graph')
+
+# Only compiled here, so that it keeps up with the front end. The file says how to run it.
+static_library('fuzz_graph', '../fuzz/graph.c', dependencies: translator)

@@ -1,5 +1,6 @@
 /* A reference for each link, open or not, and the bindings that name them in a step's body.
  * Their expressions come later, in references.c, because those may read any binding. */
+#include <assert.h>
 #include <string.h>
 
 #include "translator/graph/builder.h"
@@ -221,6 +222,7 @@ static void add_to_step(struct builder *b, struct link *link)
 
 static void add_to_host(struct builder *b, const struct link *link)
 {
+    assert(link->items || link->tags);
     if (link->items && link->kind == LINK_KEPT) {
         PUSH(b->arena, link->items->items.kept, link->reference);
     } else if (link->items) {
@@ -284,21 +286,23 @@ static void add_references(struct builder *b, enum link_kind kind)
                 visit_tuple(b, link, declare_free_names);
 }
 
-/* The host puts both kinds with a function named for the collection alone. */
-static void check_host_names(struct builder *b, const struct tags *tags)
+/* The host puts items, and tags without a tag function, by the collection's name alone. */
+static void check_host_names(struct builder *b)
 {
-    const struct item_entry *namesake = table_find(&b->items, tags->name);
-    if (!namesake || !namesake->items.from_host.count)
-        return;
-    EACH (reference, tags->from_host) {
-        if (!reference->open)
+    struct table firsts = {0};
+    EACH (link, b->links) {
+        if (link->kind != LINK_FROM_HOST || (link->tags && link->has_tag_function))
             continue;
-        report_unsupported(
-            b, reference->span,
-            "the host puts both items and tags named '%s', and cannot tell them apart; rename one",
-            tags->name);
-        report_note(b, namesake->items.from_host.at[0]->span, "it puts the items here");
-        return;
+        const struct node *node = link->target, *first = table_find(&firsts, node->name.text);
+        if (!first) {
+            table_set(b->arena, &firsts, node->name.text, (void *)node);
+        } else if (first->kind != node->kind) {
+            report_unsupported(
+                b, node->span,
+                "the host puts two collections named '%s', and cannot tell them apart; rename one",
+                node->name.text);
+            report_note(b, first->span, "it puts the other here");
+        }
     }
 }
 
@@ -308,6 +312,5 @@ void bind_references(struct builder *b)
     add_references(b, LINK_OUTPUT);
     add_references(b, LINK_FROM_HOST);
     add_references(b, LINK_KEPT);
-    EACH (tags, b->graph->tags)
-        check_host_names(b, tags);
+    check_host_names(b);
 }

@@ -49,6 +49,7 @@ struct step_entry {
     struct arity arity;
     struct tag_entry *private_tags;
     bool has_body; /* it is declared or has a relation, and is not merely started */
+    int relations; /* its inputs and outputs */
     const struct node *affinities;
     struct table prescribers, bindings, open_relations, attributes;
 };
@@ -139,12 +140,12 @@ bool may_be_number(const struct items *items);
 /* Whether no one evaluation takes both arms, either of which may be NULL. */
 bool arms_exclude(const struct arm *a, const struct arm *b);
 
-/* The passes. */
+/* The passes. One that returns false has met a limit, and the rest must not run. */
 
-bool declare_params(struct builder *b); /* these two are false past a limit */
+bool declare_params(struct builder *b);
 bool find_links(struct builder *b);
 void declare_collections(struct builder *b);
-void declare_steps(struct builder *b);
+bool declare_steps(struct builder *b);
 void settle_arities(struct builder *b);
 void bind_references(struct builder *b);
 void check_body_names(struct builder *b);

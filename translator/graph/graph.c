@@ -57,7 +57,8 @@ static void build(struct builder *b)
     if (!declare_params(b) || !find_links(b))
         return;
     declare_collections(b);
-    declare_steps(b);
+    if (!declare_steps(b))
+        return;
     settle_arities(b);
     bind_references(b);
     check_body_names(b);

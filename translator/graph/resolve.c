@@ -1,4 +1,5 @@
 /* From terms to typed expressions. */
+#include <assert.h>
 #include <string.h>
 
 #include "translator/graph/builder.h"
@@ -154,6 +155,7 @@ static void check_divisor(struct builder *b, const struct expr *expr)
 {
     if (expr->kind != EXPR_DIVIDE && expr->kind != EXPR_REMAINDER && expr->kind != EXPR_WRAP)
         return;
+    assert(expr->operand[1]);
     struct constant divisor = evaluate_constant(expr->operand[1]);
     if (divisor.state == CONSTANT_OK && divisor.real == 0)
         report_error(b, expr->operand[1]->span, "division by zero");

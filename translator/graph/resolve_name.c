@@ -128,10 +128,10 @@ static const char *suggest_name(struct builder *b, const struct scope *scope, co
     }
     EACH (param, b->tree->params)
         guess_consider(&guess, param->name.text);
-    if (scope->values != NO_VALUES)
+    if (scope->step && scope->values != NO_VALUES)
         EACH (input, scope->step->step.inputs)
             guess_consider(&guess, input->name);
-    if (scope->values == ALL_VALUES)
+    if (scope->step && scope->values == ALL_VALUES)
         EACH (output, scope->step->step.outputs)
             guess_consider(&guess, output->name);
     return guess_hint(b->arena, &guess);

@@ -2,6 +2,7 @@
 #include <strings.h>
 
 #include "translator/graph/builder.h"
+#include "translator/syntax/limits.h"
 
 static void check_brackets(struct builder *b, const struct step_entry *entry,
                            const struct node *node)
@@ -109,7 +110,17 @@ static void read_head(struct builder *b, const struct node *head)
     entry->has_body |= head->tuple.given || head->attributes.count;
 }
 
-void declare_steps(struct builder *b)
+static bool add_relation(struct builder *b, const struct link *link)
+{
+    link->step->has_body = true;
+    if (++link->step->relations <= MAX_STEP_RELATIONS)
+        return true;
+    report_error(b, link->target->span, "'%s' has too many inputs and outputs: the limit is %d",
+                 link->step->step.name, MAX_STEP_RELATIONS);
+    return false;
+}
+
+bool declare_steps(struct builder *b)
 {
     EACH (statement, b->tree->statements)
         EACH (group, statement->groups)
@@ -124,9 +135,10 @@ void declare_steps(struct builder *b)
             link->step = table_find(&b->steps, link->actor->name.text);
         if (link->kind == LINK_PRESCRIPTION)
             prescribe(b, link->tags, link->step);
-        else if (link->step)
-            link->step->has_body = true;
+        else if (link->step && !add_relation(b, link))
+            return false;
         if (link->target->kind == NODE_STEP)
             link->tags = private_tags_of(b, link->target->name);
     }
+    return true;
 }

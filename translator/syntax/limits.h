@@ -12,6 +12,7 @@ enum {
     MAX_COMPONENTS = 32,
     MAX_PARAMS = 10000,
     MAX_CHOICES = 1000, /* of one `$tune` */
+    MAX_STEP_RELATIONS = 10000,
     /* `[a], [b] -> (s), (t)` is four relations. This bounds the tokens of them all, written out. */
     MAX_RELATION_TOKENS = 4000000,
 };
