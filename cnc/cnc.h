@@ -58,6 +58,17 @@ typedef struct cnc_stats {
     const cnc_device_stats *devices;
 } cnc_stats;
 
+typedef struct cnc_device_report {
+    const char *name;   /* "cuda:0"; or "cuda", for a back end that has no device */
+    const char *model;  /* NULL if it cannot be used */
+    size_t memory;      /* bytes */
+    const char *remark; /* why it cannot be used, or why `auto` leaves it out; else NULL */
+} cnc_device_report;
+
+/* Loads every back end and reports what it finds. A report lasts only during its visit. */
+typedef void cnc_device_visitor(const cnc_device_report *report, void *user);
+CNC_API void cnc_each_device(cnc_device_visitor *visit, void *user);
+
 #ifdef __cplusplus
 }
 #endif

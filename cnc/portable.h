@@ -1,5 +1,5 @@
 /* The part of the step macros that reads the same in C, CUDA and OpenCL C. It expects the names of
- * <stdint.h> and <math.h>. */
+ * <stdint.h> and <math.h>, and a CNC_FOLD. */
 #ifndef CNC_PORTABLE_H
 #define CNC_PORTABLE_H
 
@@ -11,5 +11,21 @@
 #define CNC_INTEGER_LIMIT(T) (UINT64_MAX >> (64 - 8 * sizeof(T) + !CNC_IS_UNSIGNED(T)) % 64)
 #define CNC_HIGHEST(T) ((T)(CNC_IS_REAL(T) ? CNC_REAL_LIMIT(T, +) : (T)CNC_INTEGER_LIMIT(T)))
 #define CNC_LOWEST(T) ((T)(CNC_IS_REAL(T) ? CNC_REAL_LIMIT(T, -) : (T)~CNC_INTEGER_LIMIT(T)))
+
+#define CNC_PLUS(a, b) ((a) + (b))
+#define CNC_LESSER(a, b) ((b) < (a) ? (b) : (a))
+#define CNC_GREATER(a, b) ((b) > (a) ? (b) : (a))
+
+#define CNC_SUM(T, name, x, n, term) CNC_FOLD(T, name, x, n, term, 0, CNC_PLUS)
+#define CNC_MIN(T, name, x, n, term) CNC_FOLD(T, name, x, n, term, CNC_HIGHEST(T), CNC_LESSER)
+#define CNC_MAX(T, name, x, n, term) CNC_FOLD(T, name, x, n, term, CNC_LOWEST(T), CNC_GREATER)
+
+/* Before a plain `for`: unroll it `n` times, where `n` is a literal or a macro for one. */
+#define CNC_PRAGMA(...) _Pragma(#__VA_ARGS__)
+#if defined(__GNUC__) && !defined(__clang__) && !defined(__CUDACC__)
+#define CNC_UNROLL(n) CNC_PRAGMA(GCC unroll n)
+#else
+#define CNC_UNROLL(n) CNC_PRAGMA(unroll n)
+#endif
 
 #endif

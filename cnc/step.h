@@ -62,7 +62,6 @@ template <class A, class B> auto max(A a, B b) -> decltype(a + b)
 #define CNC_GLOBAL
 #define CNC_LOCAL
 
-#define CNC_PRAGMA(...) _Pragma(#__VA_ARGS__)
 #if defined(__GNUC__) && !defined(__clang__)
 #define CNC_INDEPENDENT CNC_PRAGMA(GCC ivdep)
 #else
@@ -123,14 +122,6 @@ enum { CNC_LANES = 16 };
         const T cnc_term = (T)(term);                 \
         result = (T)fold(result, cnc_term);           \
     } while (0)
-
-#define CNC_PLUS(a, b) ((a) + (b))
-#define CNC_LESSER(a, b) ((b) < (a) ? (b) : (a))
-#define CNC_GREATER(a, b) ((b) > (a) ? (b) : (a))
-
-#define CNC_SUM(T, name, x, n, term) CNC_FOLD(T, name, x, n, term, 0, CNC_PLUS)
-#define CNC_MIN(T, name, x, n, term) CNC_FOLD(T, name, x, n, term, CNC_HIGHEST(T), CNC_LESSER)
-#define CNC_MAX(T, name, x, n, term) CNC_FOLD(T, name, x, n, term, CNC_LOWEST(T), CNC_GREATER)
 
 /* Each atomic gives the value before it. Relaxed order is enough, as other parts of a grid only
  * see the result through the put. */

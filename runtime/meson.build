@@ -1,6 +1,7 @@
 runtime_sources = []
 runtime_dependencies = [threads, libm, dependency('hwloc')]
 subdir('base')
+subdir('device')
 
 libcnc_static = static_library('cnc', runtime_sources,
   include_directories: root,
@@ -19,3 +20,5 @@ cnc_dep = declare_dependency(link_with: libcnc, include_directories: root, depen
 runtime_dep = declare_dependency(link_with: libcnc_static,
   include_directories: root,
   dependencies: runtime_dependencies)
+
+subdir('backends')

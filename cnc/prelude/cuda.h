@@ -1,0 +1,135 @@
+/* The start of every program that NVRTC compiles: what the other parts leave to each language.
+ *
+ * A program is the runtime's definitions, this file, launch.h, libc.h, ../portable.h, atomics.h,
+ * kernel.h, step.h, and last the translator's text or copy.h. */
+
+typedef long int64_t;
+typedef unsigned long uint64_t;
+typedef unsigned int uint32_t;
+
+#define restrict __restrict__
+#define _Bool bool
+#define _Static_assert static_assert
+#define _Alignas alignas
+#define _Alignof alignof
+#define INFINITY __builtin_huge_valf()
+#define NAN __builtin_nanf("")
+#define HUGE_VAL __builtin_huge_val()
+#define HUGE_VALF __builtin_huge_valf()
+#define FLT_MAX 0x1.fffffep127F
+#define FLT_MIN 0x1p-126F
+#define FLT_EPSILON 0x1p-23F
+#define DBL_MAX 0x1.fffffffffffffp1023
+#define DBL_MIN 0x1p-1022
+#define DBL_EPSILON 0x1p-52
+
+#define CNC_HAS_DOUBLE 1
+#define CNC_INLINE static __device__ __forceinline__
+#define CNC_OVERLOAD CNC_INLINE
+#define CNC_FUNC static __device__ inline
+#define CNC_CONST static const
+#define CNC_GLOBAL
+#define CNC_LOCAL
+#define CNC_RESTRICT __restrict__
+#define CNC_TYPE_OF decltype
+#define CNC_AS_FLOAT(word) __uint_as_float((uint32_t)(word))
+#define CNC_AS_DOUBLE(word) __longlong_as_double((long long)(word))
+#define CNC_BITS_OF(real) ((uint64_t)__double_as_longlong(real))
+
+typedef const char *cnc_string;
+
+/* So that a helper may have the name of one of CUDA's functions. */
+#define CNC_BEGIN_STEP_CODE \
+    namespace cnc_steps     \
+    {
+#define CNC_END_STEP_CODE }
+
+/* ---- Kernels ---- */
+
+#if __CUDA_ARCH__ >= 700
+#define CNC_IN_PLACE __grid_constant__
+#else
+#define CNC_IN_PLACE
+#endif
+
+#define CNC_KERNEL(name, threads)                                                         \
+    extern "C" __global__ void __launch_bounds__((threads) ? (threads) : CNC_MAX_THREADS) \
+        name(const CNC_IN_PLACE cnc_launch cnc_launched)
+
+#define CNC_THREAD_INDEX ((int)threadIdx.x)
+#define CNC_THREAD_COUNT ((int)blockDim.x)
+#define CNC_BLOCK_INDEX ((int)blockIdx.x)
+#define CNC_BLOCK_COUNT ((int)gridDim.x)
+#define CNC_BLOCK_ROW ((int)blockIdx.y)
+#define CNC_BARRIER() __syncthreads()
+
+/* From Hopper on, a kernel may start while the one before it ends, and waits here for its writes.
+ */
+CNC_INLINE void cnc_await_earlier_kernels()
+{
+#if __CUDA_ARCH__ >= 900
+    asm volatile("griddepcontrol.wait;" ::: "memory");
+    asm volatile("griddepcontrol.launch_dependents;");
+#endif
+}
+
+/* ---- Memory ---- */
+
+struct cnc_slabs {
+};
+
+#define CNC_SLABS cnc_slabs()
+#define CNC_IN_FIRST_SLAB(address) __cvta_global_to_generic(address)
+#define CNC_TABLE_IN_LAUNCH cnc_launched.cnc_words
+
+CNC_INLINE void *cnc_pointer(const cnc_slabs *, uint64_t address)
+{
+    return __cvta_global_to_generic(address);
+}
+
+#define CNC_ALIGNED(pointer) __builtin_assume_aligned(pointer, 16)
+
+extern __shared__ __align__(16) char cnc_team_bytes[];
+
+/* ---- Folds over a team, whose size is a multiple of a warp's ---- */
+
+#define CNC_DECLARE_FOLD_MEMORY(threads) __shared__ uint64_t cnc_fold_memory[32]
+
+#define CNC_FOLD_TEAM(T, name, fold)                                     \
+    do {                                                                 \
+        T *const cnc_warps = (T *)cnc_self->cnc_folds;                   \
+        for (int cnc_gap = 16; cnc_gap; cnc_gap /= 2) {                  \
+            const T cnc_other = (T)__shfl_down_sync(~0U, name, cnc_gap); \
+            name = (T)fold(name, cnc_other);                             \
+        }                                                                \
+        if (cnc_lane % 32 == 0)                                          \
+            cnc_warps[cnc_lane / 32] = name;                             \
+        CNC_BARRIER();                                                   \
+        name = cnc_warps[0];                                             \
+        for (int cnc_warp = 1; cnc_warp < cnc_team / 32; cnc_warp++)     \
+            name = (T)fold(name, cnc_warps[cnc_warp]);                   \
+        CNC_BARRIER();                                                   \
+    } while (0)
+
+/* ---- Atomics that the hardware has; atomics.h builds the others on cnc_swap_if ---- */
+
+#define CNC_EACH_SPACE(define, ...) define(, __VA_ARGS__)
+
+CNC_INLINE uint32_t cnc_swap_if(uint32_t *place, uint32_t expected, uint32_t desired)
+{
+    return atomicCAS(place, expected, desired);
+}
+
+CNC_INLINE uint64_t cnc_swap_if(uint64_t *place, uint64_t expected, uint64_t desired)
+{
+    return atomicCAS((unsigned long long *)place, expected, desired);
+}
+
+#define CNC_HAS_64_BIT_ATOMICS 1
+#define CNC_ATOMIC_ADD_32 atomicAdd
+#define CNC_ATOMIC_MIN_32 atomicMin
+#define CNC_ATOMIC_MAX_32 atomicMax
+#define CNC_ATOMIC_ADD_64(place, value) atomicAdd((unsigned long long *)(place), value)
+#if __CUDA_ARCH__ >= 600
+#define CNC_ATOMIC_ADD_REAL atomicAdd
+#endif

@@ -1,0 +1,123 @@
+/* The start of every OpenCL program: what the other parts leave to each language. It is OpenCL
+ * C 1.2 with clang's `overloadable`, `__typeof__` and variadic macros. cuda.h lists the parts of a
+ * program. */
+
+#ifdef cl_khr_fp64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#define CNC_HAS_DOUBLE 1
+#define CNC_AS_DOUBLE(word) as_double(word)
+#define CNC_BITS_OF(real) as_ulong((double)(real))
+#else
+#define CNC_BITS_OF(real) 0
+#endif
+
+typedef long int64_t;
+typedef unsigned long uint64_t;
+typedef unsigned int uint32_t;
+
+#define CNC_INLINE static inline __attribute__((always_inline))
+#define CNC_OVERLOAD CNC_INLINE __attribute__((overloadable))
+#define CNC_FUNC static inline
+#define CNC_CONST static __constant const
+#define CNC_GLOBAL __global
+#define CNC_LOCAL __local
+#define CNC_RESTRICT restrict
+#define CNC_TYPE_OF __typeof__
+#define CNC_AS_FLOAT(word) as_float((uint32_t)(word))
+
+typedef __constant const char *cnc_string;
+
+#define CNC_BEGIN_STEP_CODE
+#define CNC_END_STEP_CODE
+
+/* ---- Kernels ---- */
+
+#define CNC_KERNEL(name, threads)                                                     \
+    __kernel void name(const cnc_launch cnc_launched, __local ulong2 *cnc_team_bytes, \
+                       __global char *cnc_slab0, __global char *cnc_slab1,            \
+                       __global char *cnc_slab2, __global char *cnc_slab3,            \
+                       __global char *cnc_slab4, __global char *cnc_slab5,            \
+                       __global char *cnc_slab6, __global char *cnc_slab7)
+
+#define CNC_THREAD_INDEX ((int)get_local_id(0))
+#define CNC_THREAD_COUNT ((int)get_local_size(0))
+#define CNC_BLOCK_INDEX ((int)get_group_id(0))
+#define CNC_BLOCK_COUNT ((int)get_num_groups(0))
+#define CNC_BLOCK_ROW ((int)get_group_id(1))
+#define CNC_BARRIER() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
+
+#define cnc_await_earlier_kernels()
+
+/* ---- Memory: an address is one more than its slab's number, then 56 bits of offset ---- */
+
+typedef struct cnc_slabs {
+    __global char *s0, *s1, *s2, *s3, *s4, *s5, *s6, *s7;
+} cnc_slabs;
+
+#define CNC_SLABS                                                                              \
+    {                                                                                          \
+        cnc_slab0, cnc_slab1, cnc_slab2, cnc_slab3, cnc_slab4, cnc_slab5, cnc_slab6, cnc_slab7 \
+    }
+#define CNC_OFFSET(address) ((address) & ((1UL << 56) - 1))
+#define CNC_IN_FIRST_SLAB(address) (cnc_slab0 + CNC_OFFSET(address))
+#define CNC_TABLE_IN_LAUNCH 0 /* a launch with ranged bindings never carries its table */
+
+CNC_INLINE __global void *cnc_pointer(const cnc_slabs *slabs, uint64_t address)
+{
+    const uint32_t slab = (uint32_t)(address >> 56) - 1;
+    __global char *low = slab & 2   ? (slab & 1 ? slabs->s3 : slabs->s2)
+                         : slab & 1 ? slabs->s1
+                                    : slabs->s0;
+    __global char *high = slab & 2   ? (slab & 1 ? slabs->s7 : slabs->s6)
+                          : slab & 1 ? slabs->s5
+                                     : slabs->s4;
+    return address ? (slab & 4 ? high : low) + CNC_OFFSET(address) : 0;
+}
+
+#define CNC_ALIGNED(pointer) (pointer)
+
+/* ---- Folds over a team: a term from each thread, then CNC_FOLDERS partial results ---- */
+
+#define CNC_FOLDERS 16
+#define CNC_DECLARE_FOLD_MEMORY(threads) \
+    __local uint64_t cnc_fold_memory[((threads) ? (threads) : CNC_MAX_THREADS) + CNC_FOLDERS]
+
+#define CNC_FOLD_TEAM(T, name, fold)                                                         \
+    do {                                                                                     \
+        __local T *const cnc_terms = (__local T *)(cnc_self->cnc_folds + CNC_FOLDERS);       \
+        __local T *const cnc_parts = (__local T *)cnc_self->cnc_folds;                       \
+        cnc_terms[cnc_lane] = name;                                                          \
+        barrier(CLK_LOCAL_MEM_FENCE);                                                        \
+        if (cnc_lane < CNC_FOLDERS) {                                                        \
+            for (int cnc_k = cnc_lane + CNC_FOLDERS; cnc_k < cnc_team; cnc_k += CNC_FOLDERS) \
+                name = (T)fold(name, cnc_terms[cnc_k]);                                      \
+            cnc_parts[cnc_lane] = name;                                                      \
+        }                                                                                    \
+        barrier(CLK_LOCAL_MEM_FENCE);                                                        \
+        name = cnc_parts[0];                                                                 \
+        for (int cnc_k = 1; cnc_k < CNC_FOLDERS && cnc_k < cnc_team; cnc_k++)                \
+            name = (T)fold(name, cnc_parts[cnc_k]);                                          \
+        barrier(CLK_LOCAL_MEM_FENCE);                                                        \
+    } while (0)
+
+/* ---- Atomics that OpenCL has; atomics.h builds the others on cnc_swap_if ---- */
+
+#define CNC_EACH_SPACE(define, ...) define(__global, __VA_ARGS__) define(__local, __VA_ARGS__)
+
+#define CNC_DEFINE_SWAP_IF(space, T, builtin)                         \
+    CNC_OVERLOAD T cnc_swap_if(space T *place, T expected, T desired) \
+    {                                                                 \
+        return builtin(place, expected, desired);                     \
+    }
+
+CNC_EACH_SPACE(CNC_DEFINE_SWAP_IF, uint32_t, atomic_cmpxchg)
+#define CNC_ATOMIC_ADD_32 atomic_add
+#define CNC_ATOMIC_MIN_32 atomic_min
+#define CNC_ATOMIC_MAX_32 atomic_max
+
+#ifdef cl_khr_int64_base_atomics
+#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+CNC_EACH_SPACE(CNC_DEFINE_SWAP_IF, uint64_t, atom_cmpxchg)
+#define CNC_HAS_64_BIT_ATOMICS 1
+#define CNC_ATOMIC_ADD_64 atom_add
+#endif

@@ -1,0 +1,300 @@
+/* The CUDA back end, on the runtime API. A program is a cudaLibrary_t and a kernel a cudaKernel_t.
+ * The current device belongs to a thread, so the host's own is never changed. */
+#include <cuda_runtime_api.h>
+#include <nvrtc.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "runtime/backends/cuda/compile.h"
+
+enum {
+    CARRIED_WORDS = 508,    /* with the head, the 4 KiB that every CUDA device takes */
+    FOLD_BYTES = 32 * 8,    /* of the prelude's own shared memory */
+    OVERLAPS_LAUNCHES = 90, /* the first architecture that can; see cnc_await_earlier_kernels */
+};
+
+struct cnc_driver {
+    cnc_error *err;
+    int architecture;
+    int max_shared;
+    bool timed;
+    cudaStream_t streams[CNC_QUEUES];
+    cudaEvent_t events[CNC_MAX_EVENTS];
+    void *pinned;
+};
+
+static bool is_sound(const cnc_driver *driver)
+{
+    return driver->err->status == CNC_OK;
+}
+
+static bool check(cnc_driver *driver, cudaError_t error)
+{
+    if (error != cudaSuccess && is_sound(driver))
+        cnc_fail(driver->err, error == cudaErrorMemoryAllocation ? CNC_ERR_MEMORY : CNC_ERR_DEVICE,
+                 "%s (%s)", cudaGetErrorString(error), cudaGetErrorName(error));
+    return error == cudaSuccess;
+}
+
+#define CALL(driver, call) (is_sound(driver) && check(driver, call))
+
+static void *pointer_to(cnc_address address)
+{
+    return (void *)(uintptr_t)address;
+}
+
+/* ---- Devices ---- */
+
+static cnc_status cuda_count(int *count, cnc_error *err)
+{
+    int driver_version = 0;
+    if (cudaDriverGetVersion(&driver_version) != cudaSuccess || driver_version == 0)
+        return cnc_fail(err, CNC_ERR_UNAVAILABLE, "no NVIDIA driver is installed");
+    cudaError_t error = cudaGetDeviceCount(count);
+    if (error != cudaSuccess)
+        return cnc_fail(err, CNC_ERR_UNAVAILABLE, "%s", cudaGetErrorString(error));
+    return CNC_OK;
+}
+
+static cnc_status cuda_describe(int index, cnc_device_info *info, cnc_error *err)
+{
+    struct cudaDeviceProp device;
+    cudaError_t error = cudaGetDeviceProperties(&device, index);
+    if (error != cudaSuccess)
+        return cnc_fail(err, CNC_ERR_UNAVAILABLE, "%s", cudaGetErrorString(error));
+
+    *info = (cnc_device_info){
+        .vendor = "NVIDIA",
+        .is_gpu = true,
+        .memory = device.totalGlobalMem,
+        .largest_slab = device.totalGlobalMem,
+        .max_slabs = 64,
+        .units = device.multiProcessorCount,
+        .warp = device.warpSize,
+        .max_threads = device.maxThreadsPerBlock,
+        .max_shared = device.sharedMemPerBlockOptin - FOLD_BYTES - CNC_TEAM_SLACK,
+        .carried_words = getenv("X_WORDS") ? atoi(getenv("X_WORDS")) : CARRIED_WORDS,
+        .carries_ranges = true,
+    };
+    int major = 0, minor = 0;
+    nvrtcVersion(&major, &minor);
+    snprintf(info->model, sizeof info->model, "%.127s", device.name);
+    snprintf(info->compiler, sizeof info->compiler, "NVRTC %d.%d for sm_%d%d", major, minor,
+             device.major, device.minor);
+    return CNC_OK;
+}
+
+static int attribute(cnc_driver *driver, enum cudaDeviceAttr name, int index)
+{
+    int value = 0;
+    return CALL(driver, cudaDeviceGetAttribute(&value, name, index)) ? value : 0;
+}
+
+static void cuda_drain(cnc_driver *driver)
+{
+    for (int i = 0; i < CNC_QUEUES; i++)
+        if (driver->streams[i])
+            check(driver, cudaStreamSynchronize(driver->streams[i]));
+}
+
+static void cuda_close(cnc_driver *driver)
+{
+    for (int i = 0; i < CNC_MAX_EVENTS; i++)
+        if (driver->events[i])
+            cudaEventDestroy(driver->events[i]);
+    for (int i = 0; i < CNC_QUEUES; i++)
+        if (driver->streams[i])
+            cudaStreamDestroy(driver->streams[i]);
+    if (driver->pinned)
+        cudaFreeHost(driver->pinned);
+    free(driver);
+}
+
+static cnc_driver *cuda_open(int index, bool timed, cnc_error *err)
+{
+    cnc_driver *driver = calloc(1, sizeof *driver);
+    if (!driver) {
+        cnc_fail(err, CNC_ERR_MEMORY, "no memory");
+        return NULL;
+    }
+    driver->err = err;
+    driver->timed = timed;
+    check(driver, cudaSetDevice(index));
+    driver->architecture = 10 * attribute(driver, cudaDevAttrComputeCapabilityMajor, index) +
+                           attribute(driver, cudaDevAttrComputeCapabilityMinor, index);
+    driver->max_shared = attribute(driver, cudaDevAttrMaxSharedMemoryPerBlockOptin, index);
+    for (int i = 0; i < CNC_QUEUES && is_sound(driver); i++)
+        check(driver, cudaStreamCreateWithFlags(&driver->streams[i], cudaStreamNonBlocking));
+    if (is_sound(driver))
+        return driver;
+    cuda_close(driver);
+    return NULL;
+}
+
+/* ---- Programs ---- */
+
+static cudaError_t load_library(const cnc_binary *binary, cudaLibrary_t *library)
+{
+    return cudaLibraryLoadData(library, binary->bytes, NULL, NULL, 0, NULL, NULL, 0);
+}
+
+static cnc_program *cuda_compile(cnc_driver *driver, const char *source, cnc_binary *binary)
+{
+    cudaLibrary_t library;
+    if (!is_sound(driver) ||
+        cnc_cuda_compile(source, driver->architecture, binary, driver->err) != CNC_OK)
+        return NULL;
+    return check(driver, load_library(binary, &library)) ? (cnc_program *)library : NULL;
+}
+
+static cnc_program *cuda_load(cnc_driver *driver, const cnc_binary *binary)
+{
+    cudaLibrary_t library;
+    bool loaded = is_sound(driver) && load_library(binary, &library) == cudaSuccess;
+    return loaded ? (cnc_program *)library : NULL;
+}
+
+static void cuda_unload(cnc_program *program)
+{
+    cudaLibraryUnload((cudaLibrary_t)program);
+}
+
+/* Asking for its attributes also puts the kernel on the device, which its first launch would do. */
+static cnc_kernel *cuda_find_kernel(cnc_driver *driver, cnc_program *program, const char *name)
+{
+    cudaKernel_t kernel;
+    struct cudaFuncAttributes attributes;
+    cudaError_t error = cudaLibraryGetKernel(&kernel, (cudaLibrary_t)program, name);
+    if (error == cudaErrorSymbolNotFound || !check(driver, error) ||
+        !CALL(driver, cudaFuncGetAttributes(&attributes, kernel)) ||
+        !CALL(driver, cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                           driver->max_shared - (int)attributes.sharedSizeBytes)))
+        return NULL;
+    return (cnc_kernel *)kernel;
+}
+
+static void cuda_drop_kernel(cnc_kernel *kernel)
+{
+    (void)kernel; /* it goes with its library */
+}
+
+/* ---- Memory ---- */
+
+static cnc_address cuda_add_slab(cnc_driver *driver, size_t bytes)
+{
+    void *slab = NULL;
+    cudaError_t error = is_sound(driver) ? cudaMalloc(&slab, bytes) : cudaErrorMemoryAllocation;
+    return error != cudaErrorMemoryAllocation && check(driver, error) ? (uintptr_t)slab : 0;
+}
+
+static void cuda_drop_slab(cnc_driver *driver, cnc_address slab)
+{
+    check(driver, cudaFree(pointer_to(slab)));
+}
+
+static void *cuda_pin(cnc_driver *driver, size_t bytes)
+{
+    return CALL(driver, cudaMallocHost(&driver->pinned, bytes)) ? driver->pinned : NULL;
+}
+
+/* ---- Queues ---- */
+
+static void cuda_upload(cnc_driver *driver, cnc_queue queue, cnc_address to, const void *host,
+                        size_t bytes)
+{
+    if (is_sound(driver))
+        check(driver, cudaMemcpyAsync(pointer_to(to), host, bytes, cudaMemcpyHostToDevice,
+                                      driver->streams[queue]));
+}
+
+static void cuda_download(cnc_driver *driver, cnc_queue queue, void *host, cnc_address from,
+                          size_t bytes)
+{
+    if (is_sound(driver))
+        check(driver, cudaMemcpyAsync(host, pointer_to(from), bytes, cudaMemcpyDeviceToHost,
+                                      driver->streams[queue]));
+}
+
+static void cuda_launch(cnc_driver *driver, const cnc_launch *launch)
+{
+    cudaLaunchAttribute overlap = {.id = cudaLaunchAttributeProgrammaticStreamSerialization,
+                                   .val.programmaticStreamSerializationAllowed = 1};
+    static int nopdl = -1;
+    if (nopdl < 0)
+        nopdl = !!getenv("X_NOPDL");
+    cudaLaunchConfig_t config = {
+        .gridDim = {(unsigned)launch->blocks, (unsigned)launch->rows, 1},
+        .blockDim = {(unsigned)launch->threads, 1, 1},
+        .dynamicSmemBytes =
+            launch->head->shared ? (size_t)launch->head->shared + CNC_TEAM_SLACK : 0,
+        .stream = driver->streams[CNC_COMPUTE],
+        .attrs = &overlap,
+        .numAttrs = driver->architecture >= OVERLAPS_LAUNCHES && !nopdl,
+    };
+    void *arguments[] = {(void *)launch->head};
+    if (is_sound(driver))
+        check(driver, cudaLaunchKernelExC(&config, launch->kernel, arguments));
+}
+
+static void cuda_mark(cnc_driver *driver, cnc_queue queue, int event)
+{
+    cudaEvent_t *own = &driver->events[event];
+    unsigned flags = driver->timed ? cudaEventDefault : cudaEventDisableTiming;
+    if (is_sound(driver) && (*own || check(driver, cudaEventCreateWithFlags(own, flags))))
+        check(driver, cudaEventRecord(*own, driver->streams[queue]));
+}
+
+static void cuda_await(cnc_driver *driver, cnc_queue queue, int event)
+{
+    if (is_sound(driver))
+        check(driver, cudaStreamWaitEvent(driver->streams[queue], driver->events[event], 0));
+}
+
+static bool cuda_reached(cnc_driver *driver, int event)
+{
+    if (!is_sound(driver) || !driver->events[event])
+        return true;
+    cudaError_t state = cudaEventQuery(driver->events[event]);
+    if (state != cudaErrorNotReady)
+        check(driver, state);
+    return state != cudaErrorNotReady;
+}
+
+static double cuda_seconds_between(cnc_driver *driver, int first, int last)
+{
+    float milliseconds = 0;
+    if (is_sound(driver))
+        check(driver,
+              cudaEventElapsedTime(&milliseconds, driver->events[first], driver->events[last]));
+    return 1e-3 * milliseconds;
+}
+
+static const char *const prelude[] = {
+#include "runtime/backends/cuda_prelude.inc"
+    NULL,
+};
+
+const cnc_backend cnc_module = {
+    .version = CNC_BACKEND_VERSION,
+    .prelude = prelude,
+    .count = cuda_count,
+    .describe = cuda_describe,
+    .open = cuda_open,
+    .drain = cuda_drain,
+    .close = cuda_close,
+    .compile = cuda_compile,
+    .load = cuda_load,
+    .unload = cuda_unload,
+    .find_kernel = cuda_find_kernel,
+    .drop_kernel = cuda_drop_kernel,
+    .add_slab = cuda_add_slab,
+    .drop_slab = cuda_drop_slab,
+    .pin = cuda_pin,
+    .upload = cuda_upload,
+    .download = cuda_download,
+    .launch = cuda_launch,
+    .mark = cuda_mark,
+    .await = cuda_await,
+    .reached = cuda_reached,
+    .seconds_between = cuda_seconds_between,
+};

@@ -1,0 +1,109 @@
+/* Which OpenCL devices there are. */
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "runtime/backends/opencl/driver.h"
+
+enum { MAX_PLATFORMS = 32, MAX_DEVICES = 64, MOST_CARRIED_WORDS = 508 };
+
+/* Listed once, because some platforms cannot start on two threads at a time. */
+static pthread_once_t listed = PTHREAD_ONCE_INIT;
+static cl_device_id devices[MAX_DEVICES];
+static cl_uint platform_count, device_count;
+
+static void list_devices(void)
+{
+    cl_platform_id platforms[MAX_PLATFORMS];
+    if (clGetPlatformIDs(MAX_PLATFORMS, platforms, &platform_count) != CL_SUCCESS)
+        platform_count = 0;
+    for (cl_uint i = 0; i < platform_count && i < MAX_PLATFORMS; i++) {
+        cl_uint room = MAX_DEVICES - device_count, found = 0;
+        if (clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_ALL, room, devices + device_count,
+                           &found) == CL_SUCCESS)
+            device_count += found < room ? found : room;
+    }
+}
+
+cnc_status opencl_count(int *count, cnc_error *err)
+{
+    pthread_once(&listed, list_devices);
+    *count = (int)device_count;
+    if (device_count == 0)
+        return cnc_fail(err, CNC_ERR_UNAVAILABLE, "%s",
+                        platform_count ? "no OpenCL platform has a device"
+                                       : "no OpenCL platform is installed");
+    return CNC_OK;
+}
+
+cl_device_id opencl_device(int index)
+{
+    return devices[index];
+}
+
+/* Of a property that has 32 or 64 bits. */
+static uint64_t number(cl_device_id device, cl_device_info name)
+{
+    union {
+        uint32_t narrow;
+        uint64_t wide;
+    } value = {.wide = 0};
+    size_t size = 0;
+    clGetDeviceInfo(device, name, sizeof value, &value, &size);
+    return size == sizeof value.narrow ? value.narrow : value.wide;
+}
+
+static void append(char *text, size_t size, const char *separator, cl_device_id device,
+                   cl_device_info name)
+{
+    char value[1024] = "";
+    size_t used = strlen(text);
+    clGetDeviceInfo(device, name, sizeof value - 1, value, NULL);
+    snprintf(text + used, size - used, "%s%s", separator, value);
+}
+
+static int max_threads(cl_device_id device)
+{
+    size_t sides[16] = {0}, most = number(device, CL_DEVICE_MAX_WORK_GROUP_SIZE);
+    clGetDeviceInfo(device, CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof sides, sides, NULL);
+    if (sides[0] && sides[0] < most)
+        most = sides[0];
+    return most < 1024 ? (int)most : 1024;
+}
+
+/* On a CPU each work item would copy them. */
+static int carried_words(cl_device_id device, bool is_gpu)
+{
+    int64_t words = (int64_t)number(device, CL_DEVICE_MAX_PARAMETER_SIZE) / 8 - 2 * SLABS - 16;
+    if (!is_gpu || words < 1)
+        return 1;
+    if (getenv("X_WORDS"))
+        return atoi(getenv("X_WORDS"));
+    return words < MOST_CARRIED_WORDS ? (int)words : MOST_CARRIED_WORDS;
+}
+
+cnc_status opencl_describe(int index, cnc_device_info *info, cnc_error *err)
+{
+    cl_device_id device = devices[index];
+    bool is_gpu = number(device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU;
+    *info = (cnc_device_info){
+        .is_gpu = is_gpu,
+        .memory = number(device, CL_DEVICE_GLOBAL_MEM_SIZE),
+        .largest_slab = number(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE),
+        .max_slabs = SLABS,
+        .units = (int)number(device, CL_DEVICE_MAX_COMPUTE_UNITS),
+        .warp = 1,
+        .max_threads = max_threads(device),
+        .max_shared = number(device, CL_DEVICE_LOCAL_MEM_SIZE) - 2 * CNC_TEAM_SLACK,
+        .carried_words = carried_words(device, is_gpu),
+    };
+    append(info->model, sizeof info->model, "", device, CL_DEVICE_NAME);
+    append(info->vendor, sizeof info->vendor, "", device, CL_DEVICE_VENDOR);
+    append(info->compiler, sizeof info->compiler, "", device, CL_DEVICE_VERSION);
+    append(info->compiler, sizeof info->compiler, ", driver ", device, CL_DRIVER_VERSION);
+
+    if (!number(device, CL_DEVICE_AVAILABLE) || !number(device, CL_DEVICE_COMPILER_AVAILABLE))
+        return cnc_fail(err, CNC_ERR_UNAVAILABLE, "%s is in use or has no compiler", info->model);
+    return CNC_OK;
+}

@@ -1,0 +1,31 @@
+/* Which devices a graph uses: the meaning of CNC_DEVICES. */
+#ifndef RUNTIME_DEVICE_CHOICE_H
+#define RUNTIME_DEVICE_CHOICE_H
+
+#include "runtime/device/backend.h"
+
+enum { CNC_MAX_DEVICES = 16 };
+
+typedef struct cnc_device_id {
+    int kind;
+    int index; /* -1 for the back end's first GPU or, with none, its first device */
+    const cnc_backend *backend;
+    char name[24]; /* "cuda:0" */
+    cnc_device_info info;
+} cnc_device_id;
+
+typedef struct cnc_choice {
+    bool automatic; /* every GPU, of which there may be none */
+    bool cpu;       /* also runs the steps that a device could */
+    int count;
+    cnc_device_id devices[CNC_MAX_DEVICES];
+} cnc_choice;
+
+/* Reads the option, which may be NULL. Loads nothing, so it sets only `kind` and `index`. */
+cnc_status cnc_choice_parse(cnc_choice *choice, const char *text, cnc_error *err);
+
+/* Asks the back ends, and fills in the rest. A named device that is absent is an error, and one
+ * named twice is listed once. */
+cnc_status cnc_choice_resolve(cnc_choice *choice, cnc_error *err);
+
+#endif

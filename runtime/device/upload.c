@@ -1,0 +1,168 @@
+/* The half of a link that goes to the device: items and launch tables.
+ *
+ * A parcel has two places, which free up apart: the pinned one when it has been sent, and the
+ * landing when the compute queue has read it. There are more landings, so that uploads go on during
+ * a long kernel. */
+#include <string.h>
+
+#include "runtime/base/clock.h"
+#include "runtime/device/link.h"
+
+enum { SEND_PIECE_BYTES = 256 << 10, COPY_PIECE_BYTES = 1 << 20 };
+
+static int sent_event(const cnc_uploads *up)
+{
+    return CNC_EVENT_SENT + (int)(up->parcel % CNC_PARCELS);
+}
+
+static int landing(const cnc_uploads *up)
+{
+    return (int)(up->parcel % (uint64_t)up->landing_count);
+}
+
+static char *pinned_at(const cnc_link *link, size_t offset)
+{
+    return link->up.pinned + link->up.parcel % CNC_PARCELS * link->parcel_bytes + offset;
+}
+
+static cnc_address landing_at(const cnc_link *link, size_t offset)
+{
+    return link->up.landings + (size_t)landing(&link->up) * link->parcel_bytes + offset;
+}
+
+/* Sends what is new in the parcel, and holds the compute queue until it is there. */
+static void send_filled(cnc_link *link)
+{
+    cnc_uploads *up = &link->up;
+    if (up->sent == up->filled)
+        return;
+    cnc_copy_spans(link->copiers, up->to_pack.at, up->to_pack.count);
+    up->to_pack.count = 0;
+    link->backend->upload(link->driver, CNC_UPLOAD, landing_at(link, up->sent),
+                          pinned_at(link, up->sent), up->filled - up->sent);
+    link->backend->mark(link->driver, CNC_UPLOAD, sent_event(up));
+    link->backend->await(link->driver, CNC_COMPUTE, sent_event(up));
+    up->sent = up->filled;
+}
+
+/* The parcel has room for the table. */
+static void launch_with_parcel(cnc_link *link, const cnc_batch_launch *batch)
+{
+    cnc_address table = 0;
+    if (!cnc_can_carry(link, batch)) {
+        size_t bytes = batch->words * sizeof *batch->table;
+        table = landing_at(link, link->up.filled);
+        memcpy(pinned_at(link, link->up.filled), batch->table, bytes);
+        link->up.filled += cnc_round_to_16(bytes);
+    }
+    send_filled(link);
+    cnc_launch_from(link, batch, table);
+}
+
+static void scatter(cnc_link *link)
+{
+    if (link->up.to_scatter.count == 0)
+        return;
+    cnc_batch_launch batch = cnc_copy_launch(link, &link->up.to_scatter);
+    launch_with_parcel(link, &batch);
+    link->up.to_scatter.count = 0;
+}
+
+static void start_next_parcel(cnc_link *link)
+{
+    cnc_uploads *up = &link->up;
+    scatter(link);
+    link->backend->mark(link->driver, CNC_COMPUTE, CNC_EVENT_SCATTERED + landing(up));
+    up->parcel++;
+    up->sent = up->filled = 0;
+
+    cnc_link_poll(link);
+    for (double since = cnc_now(); !link->backend->reached(link->driver, sent_event(up));)
+        since = cnc_link_idle(link, since);
+    if (up->parcel >= (uint64_t)up->landing_count)
+        link->backend->await(link->driver, CNC_UPLOAD, CNC_EVENT_SCATTERED + landing(up));
+}
+
+void cnc_link_launch(cnc_link *link, const cnc_batch_launch *batch)
+{
+    if (batch->sent_table || !cnc_link_is_sound(link)) {
+        cnc_launch_from(link, batch, batch->sent_table);
+        return;
+    }
+    if (!cnc_can_carry(link, batch) &&
+        link->up.filled + batch->words * sizeof *batch->table > link->parcel_bytes)
+        start_next_parcel(link);
+    if (cnc_link_is_sound(link))
+        launch_with_parcel(link, batch);
+}
+
+/* What the parcel can take in one more move, and still hold the table that scatters it. */
+static size_t room_for_move(const cnc_link *link)
+{
+    const cnc_uploads *up = &link->up;
+    size_t taken = up->filled + ((size_t)up->to_scatter.count + 1) * sizeof(cnc_move);
+    return taken < link->parcel_bytes ? link->parcel_bytes - taken : 0;
+}
+
+/* Stages the start of what is to be sent, and returns its bytes. A word or less is its own move. */
+static size_t stage(cnc_link *link, cnc_address to, const char *host, size_t bytes)
+{
+    cnc_uploads *up = &link->up;
+    size_t room = room_for_move(link) & ~(size_t)255;
+    size_t most = room < SEND_PIECE_BYTES ? room : SEND_PIECE_BYTES;
+    size_t taken = bytes < most ? bytes : most;
+    cnc_move *move = &up->to_scatter.at[up->to_scatter.count++];
+    *move = (cnc_move){.to = to, .bytes = cnc_round_to_16(taken)};
+    if (taken <= sizeof move->filler) {
+        memcpy(&move->filler, host, taken);
+        return taken;
+    }
+    move->from = landing_at(link, up->filled);
+    up->to_pack.at[up->to_pack.count++] = (cnc_span){pinned_at(link, up->filled), host, taken};
+    up->filled += move->bytes;
+    return taken;
+}
+
+void cnc_send(cnc_link *link, cnc_address to, const void *host, size_t bytes)
+{
+    for (size_t done = 0; done < bytes && cnc_link_is_sound(link);)
+        if (link->up.to_scatter.count == CNC_MAX_MOVES)
+            scatter(link);
+        else if (room_for_move(link) < 256)
+            start_next_parcel(link);
+        else
+            done += stage(link, to + done, (const char *)host + done, bytes - done);
+}
+
+void cnc_flush_writes(cnc_link *link)
+{
+    if (cnc_link_is_sound(link))
+        scatter(link);
+    if (link->to_copy.count == 0)
+        return;
+    cnc_batch_launch batch = cnc_copy_launch(link, &link->to_copy);
+    cnc_link_launch(link, &batch);
+    link->to_copy.count = 0;
+}
+
+static void add_moves(cnc_link *link, cnc_move whole)
+{
+    for (size_t done = 0; done < whole.bytes; done += COPY_PIECE_BYTES) {
+        if (link->to_copy.count == CNC_MAX_MOVES)
+            cnc_flush_writes(link);
+        size_t left = cnc_round_to_16(whole.bytes - done);
+        link->to_copy.at[link->to_copy.count++] =
+            (cnc_move){whole.to + done, whole.from ? whole.from + done : 0,
+                       left < COPY_PIECE_BYTES ? left : COPY_PIECE_BYTES, whole.filler};
+    }
+}
+
+void cnc_fill(cnc_link *link, cnc_address to, uint64_t word, size_t bytes)
+{
+    add_moves(link, (cnc_move){.to = to, .bytes = bytes, .filler = word});
+}
+
+void cnc_copy(cnc_link *link, cnc_address to, cnc_address from, size_t bytes)
+{
+    add_moves(link, (cnc_move){.to = to, .from = from, .bytes = bytes});
+}

@@ -1,0 +1,264 @@
+#include "translator/emit/device_text.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+enum { MAX_TEXT_BYTES = 64 << 20 };
+
+struct file {
+    const struct source *source;
+    int number;
+    bool open; /* being appended, so that including it again would never end */
+};
+
+/* A place in a file that is being appended. */
+struct scanner {
+    struct device_text *text;
+    const struct file *file;
+    const char *at;
+    bool after_long; /* the last token was `long` */
+    size_t long_at;  /* where that is in the output */
+};
+
+static bool is_word_character(char c)
+{
+    return isalnum((unsigned char)c) || c == '_';
+}
+
+static bool starts_with(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+static bool ends_with(const char *text, const char *suffix)
+{
+    return strlen(text) >= strlen(suffix) && !strcmp(text + strlen(text) - strlen(suffix), suffix);
+}
+
+/* ---- Tokens ---- */
+
+static const char *end_of_line(const char *at)
+{
+    for (; *at && *at != '\n'; at++)
+        at += at[0] == '\\' && at[1] == '\n';
+    return at;
+}
+
+static const char *end_of_quoted(const char *start)
+{
+    const char *at = start + 1;
+    for (; *at && *at != *start && *at != '\n'; at++)
+        at += at[0] == '\\' && at[1];
+    return *at == *start ? at + 1 : at;
+}
+
+/* A comment counts as a token, and so does each other character. */
+static const char *end_of_token(const char *at)
+{
+    if (starts_with(at, "//"))
+        return end_of_line(at);
+    if (starts_with(at, "/*")) {
+        const char *end = strstr(at + 2, "*/");
+        return end ? end + 2 : at + strlen(at);
+    }
+    if (*at == '"' || *at == '\'')
+        return end_of_quoted(at);
+    if (!is_word_character(*at))
+        return at + 1;
+    while (is_word_character(*at))
+        at++;
+    return at;
+}
+
+/* In OpenCL C `long long` has 128 bits and `long double` does not exist, so each loses a `long`,
+ * and the constant 1LL an L. */
+static void narrow_long_types(struct scanner *s, size_t start)
+{
+    char *token = s->text->out.text + start;
+    bool is_long = strcmp(token, "long") == 0;
+    if (s->after_long && (is_long || strcmp(token, "double") == 0))
+        memset(s->text->out.text + s->long_at, ' ', strlen("long"));
+    if (!isspace((unsigned char)*token)) {
+        s->after_long = is_long;
+        s->long_at = start;
+    }
+
+    char *suffix = isdigit((unsigned char)*token) ? strcasestr(token, "ll") : NULL;
+    if (suffix) {
+        memmove(suffix, suffix + 1, strlen(suffix + 1));
+        suffix[strlen(suffix) - 1] = ' ';
+    }
+}
+
+static void copy_token(struct scanner *s)
+{
+    struct device_text *text = s->text;
+    const char *first = s->at;
+    size_t start = text->out.length;
+    s->at = end_of_token(first);
+    write_text(&text->out, first, (size_t)(s->at - first));
+
+    const char *token = text->out.text + start;
+    if (is_word_character(*token) && !table_find(&text->identifiers, token))
+        table_set(text->out.arena, &text->identifiers,
+                  arena_strndup(text->out.arena, token, strlen(token)), text);
+    narrow_long_types(s, start);
+}
+
+/* ---- Directives ---- */
+
+/* What follows `word` and the blanks around it, or NULL if `at` has another word or is NULL. */
+static const char *after_word(const char *at, const char *word)
+{
+    at = at ? at + strspn(at, " \t") : NULL;
+    if (!at || !starts_with(at, word))
+        return NULL;
+    return at + strlen(word) + strspn(at + strlen(word), " \t");
+}
+
+/* Says that the next line of output is the file's line at `s->at`. */
+static void mark_line(const struct scanner *s)
+{
+    const struct source *source = s->file->source;
+    int offset = (int)(s->at - source->text);
+    line(&s->text->out, "#line %d %s", span_position((struct span){source, offset, offset}).line,
+         c_string(s->text->out.arena, source->path));
+}
+
+static bool is_file(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+/* `includer` is NULL for a name in angle brackets. */
+static const char *find_include(struct device_text *text, const char *includer, const char *name)
+{
+    struct arena *arena = text->out.arena;
+    if (*name == '/')
+        return is_file(name) ? name : NULL;
+    if (includer) {
+        const char *slash = strrchr(includer, '/');
+        const char *beside =
+            arena_printf(arena, "%.*s%s", slash ? (int)(slash + 1 - includer) : 0, includer, name);
+        if (is_file(beside))
+            return beside;
+    }
+    EACH (folder, text->files->include_paths) {
+        const char *path = arena_printf(arena, "%s/%s", folder, name);
+        if (is_file(path))
+            return path;
+    }
+    return NULL;
+}
+
+static bool is_for_the_cpu(const char *name)
+{
+    return ends_with(name, ".cnc.h") || starts_with(name, "cnc/");
+}
+
+/* `quoted` is the name with its quotes or angle brackets. */
+static bool replace_include(struct scanner *s, const char *quoted)
+{
+    struct device_text *text = s->text;
+    bool is_local = *quoted == '"';
+    size_t length = strcspn(quoted + 1, is_local ? "\"\n" : ">\n");
+    const char *name = arena_strndup(text->out.arena, quoted + 1, length);
+    const char *path = find_include(text, is_local ? s->file->source->path : NULL, name);
+
+    s->at = quoted + 1 + length;
+    s->at += *s->at && *s->at != '\n';
+    if (is_for_the_cpu(name) || (!path && !is_local))
+        return true;
+    if (!path)
+        line(&text->out, "#error %s was not found when the graph was translated",
+             c_string(text->out.arena, name));
+    else if (!append_device_file(text, path))
+        return false;
+    mark_line(s);
+    return true;
+}
+
+/* The lines of a file that the preprocessor skips still count, and its #line does not. So the
+ * line is stated again after each directive that may end a skipped part. */
+static bool may_end_skipping(const char *directive)
+{
+    return after_word(directive, "el") || after_word(directive, "endif");
+}
+
+static bool copy_line(struct scanner *s)
+{
+    const char *directive = after_word(s->at, "#");
+    const char *included = after_word(directive, "include");
+    const char *after_once = after_word(after_word(directive, "pragma"), "once");
+    if (included && (*included == '"' || *included == '<') && !replace_include(s, included))
+        return false;
+    if (after_once && !is_word_character(*after_once)) {
+        s->at = after_once;
+        line(&s->text->out, "#define CNC_INCLUDED_%d", s->file->number);
+        mark_line(s);
+    }
+
+    const char *start = s->at;
+    while (*s->at && (*s->at != '\n' || (s->at > start && s->at[-1] == '\\')))
+        copy_token(s);
+    s->at += *s->at == '\n';
+    blank_line(&s->text->out);
+    if (may_end_skipping(directive))
+        mark_line(s);
+    return true;
+}
+
+/* ---- Files ---- */
+
+static struct file *find_file(struct device_text *text, const char *path)
+{
+    struct arena *arena = text->out.arena;
+    char real[PATH_MAX];
+    const char *identity = realpath(path, real) ? real : path;
+    struct file *file = table_find(&text->known, identity);
+    if (file)
+        return file;
+
+    const struct source *source = source_read(arena, path);
+    if (!source)
+        return NULL;
+    file = NEW(arena, struct file);
+    *file = (struct file){.source = source, .number = (int)text->known.count};
+    table_set(arena, &text->known, arena_strndup(arena, identity, strlen(identity)), file);
+    PUSH(arena, text->files->read, source->path);
+    return file;
+}
+
+bool append_device_file(struct device_text *text, const char *path)
+{
+    struct file *file = find_file(text, path);
+    if (!file || text->out.length > MAX_TEXT_BYTES) {
+        diag_error(text->diag, (struct span){0}, "cannot add '%s' to the device code: %s", path,
+                   strerror(file ? EFBIG : errno));
+        return false;
+    }
+    if (file->open)
+        return true;
+
+    struct scanner s = {.text = text, .file = file, .at = file->source->text};
+    line(&text->out, "#ifndef CNC_INCLUDED_%d", file->number);
+    mark_line(&s);
+    file->open = true;
+    while (*s.at)
+        if (!copy_line(&s))
+            return false;
+    file->open = false;
+    line(&text->out, "\n#endif");
+    return true;
+}
+
+bool append_device_include(struct device_text *text, const char *includer, const char *name)
+{
+    const char *path = find_include(text, includer, name);
+    return !path || append_device_file(text, path);
+}
