@@ -99,6 +99,14 @@ static void check_head(struct builder *b, const struct node *head)
     }
 }
 
+static bool is_read(const struct items *items)
+{
+    EACH (writer, items->writers)
+        if (writer->binding && writer->binding->value_used) /* by its step's tag outputs */
+            return true;
+    return items->readers.count || items->kept.count;
+}
+
 static void check_items(struct builder *b)
 {
     enum { PUT = 1, READ = 2 };
@@ -107,8 +115,7 @@ static void check_items(struct builder *b)
         const struct items *items = &entry->items;
         /* A virtual collection and its base hold the same items. */
         uses[(entry->base ? entry->base : entry)->items.index] |=
-            (items->writers.count + items->from_host.count ? PUT : 0) |
-            (items->readers.count + items->kept.count ? READ : 0);
+            (items->writers.count + items->from_host.count ? PUT : 0) | (is_read(items) ? READ : 0);
     }
     EACH (entry, b->item_entries) {
         const struct items *items = &entry->items;
