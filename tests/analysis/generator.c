@@ -39,7 +39,8 @@ static const char *expression(struct generator *g)
 {
     if (below(g, 12) == 0)
         return PICK(g, "# * #", "# * n", "(# ^ 1)", "# / (m > 0 ? m : 1)", "(1 << max(#, 0))",
-                    "(E + E)", "(C)", "# / -2", "~#", "# % n");
+                    "(E + E)", "(C)", "# / -2", "~#", "# % n", "# / n", "wrap(# + 1, m)",
+                    "(# - n) % m");
     if (below(g, 3) == 0)
         return PICK(g, "wrap(# - 1, n)", "(# + 1) % n", "min(# + 1, P)", "max(# - 1, 0)", "# / 2",
                     "# % 3", "(# >> 1)", "(# & 1)", "(C ? # : P)", "wrap(#, 2)", "(1 - #)");
@@ -88,13 +89,15 @@ static const char *tuple(struct generator *g, int arity,
 
 static const char *read_component(struct generator *g)
 {
-    return below(g, 7) > 0 ? "E" : PICK(g, "{0..P}", "{0..#}", "{# - 1..# + 2}", "{E..E}");
+    return below(g, 7) > 0
+               ? "E"
+               : PICK(g, "{0..P}", "{0..#}", "{# - 1..# + 2}", "{E..E}", "{i * m..(i + 1) * m}");
 }
 
 static const char *put_component(struct generator *g)
 {
     if (below(g, 6) == 0)
-        return PICK(g, "E", "{2 * #..2 * # + 2}", "(P - #)", "2 * #");
+        return PICK(g, "E", "{2 * #..2 * # + 2}", "(P - #)", "2 * #", "# / m", "# % m");
     return g->preferred >= g->variables ? "{0..P}"
            : g->preferred == 0          ? PICK(g, "i", "i", "(i + 1)")
                                         : "j";

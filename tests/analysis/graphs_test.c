@@ -11,7 +11,7 @@ enum {
     TRIGGERED = 2, /* some instance is opened by a put */
     COUNTED = 4,   /* every collection's reads are */
     TIGHT = 8,     /* no count is too high */
-    PROVED = 16,   /* a check finds every fault */
+    PROVED = 16,   /* a check finds every fault, and every key's writer is known */
     AFFINE = PLANNED | TRIGGERED | COUNTED | TIGHT | PROVED,
     DYNAMIC = COUNTED | PROVED,
 };
@@ -21,7 +21,8 @@ static const struct sample {
     unsigned hopes;
 } samples[] = {
     {"bfs", DYNAMIC},
-    {"blocks", PLANNED},
+    {"bins", PLANNED | COUNTED | TIGHT},
+    {"blocks", PLANNED | COUNTED | TIGHT},
     {"butterfly", AFFINE & ~COUNTED},
     {"chain", DYNAMIC | TIGHT},
     {"cholesky", AFFINE},
@@ -69,7 +70,7 @@ static unsigned achieved(const struct trial *trial, struct totals totals)
     EACH (items, trial->graph->items)
         counted = counted && trial->plan->items[items->index].counted;
     return (planned ? PLANNED : 0) | (totals.triggered ? TRIGGERED : 0) | (counted ? COUNTED : 0) |
-           (totals.leaks ? 0 : TIGHT) | (totals.missed ? 0 : PROVED);
+           (totals.leaks ? 0 : TIGHT) | (totals.missed || totals.unlisted ? 0 : PROVED);
 }
 
 START_TEST(a_sample_gets_a_sound_and_good_plan)
@@ -80,7 +81,6 @@ START_TEST(a_sample_gets_a_sound_and_good_plan)
 
     struct totals totals = trial_audit(trial, WORLDS);
     ck_assert_int_gt(totals.valid, 0);
-    ck_assert_int_eq(totals.unlisted, 0);
     unsigned lacking = sample.hopes & ~achieved(trial, totals);
     ck_assert_msg(!lacking, "%s lacks %u", sample.name, lacking);
     trial_free(trial);

@@ -1,6 +1,7 @@
 #include "translator/analysis/access.h"
 
 #include "translator/analysis/affine.h"
+#include "translator/analysis/solve.h"
 
 struct access *relate_blindly(struct model *m, const struct reference *reference,
                               struct domain domain)
@@ -88,5 +89,7 @@ struct access *relate(struct model *m, const struct reference *reference, struct
     else
         access->must =
             map_from(m, access->may, access->exact ? domain.must : no_tuples(m, (int)arity));
+    if (access->must != access->may && reference->step && reference->items)
+        access->solved = solve(m->arena, reference);
     return access;
 }

@@ -185,7 +185,8 @@ static __isl_give isl_pw_aff *bits(struct scope scope, enum expr_kind kind, isl_
  * neighbour is one-to-one. */
 static __isl_give isl_pw_aff *clamped(enum expr_kind kind, isl_pw_aff *value, isl_pw_aff *bound)
 {
-    return (kind == EXPR_MIN ? isl_pw_aff_min : isl_pw_aff_max)(isl_pw_aff_copy(value), isl_pw_aff_copy(bound));
+    return (kind == EXPR_MIN ? isl_pw_aff_min : isl_pw_aff_max)(isl_pw_aff_copy(value),
+                                                                isl_pw_aff_copy(bound));
 }
 
 static __isl_give isl_pw_aff *combined(struct scope scope, const struct expr *expr, isl_pw_aff *a,
@@ -198,7 +199,8 @@ static __isl_give isl_pw_aff *combined(struct scope scope, const struct expr *ex
         return isl_pw_aff_sub(isl_pw_aff_copy(a), isl_pw_aff_copy(b));
     case EXPR_MIN:
     case EXPR_MAX:
-        return term_of_params(expr->operand[0]) ? clamped(expr->kind, b, a) : clamped(expr->kind, a, b);
+        return term_of_params(expr->operand[0]) ? clamped(expr->kind, b, a)
+                                                : clamped(expr->kind, a, b);
     case EXPR_MULTIPLY:
         if (isl_pw_aff_is_cst(a) != isl_bool_true && isl_pw_aff_is_cst(b) != isl_bool_true)
             return NULL;

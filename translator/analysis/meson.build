@@ -13,6 +13,7 @@ translator_sources += files(
   'reads.c',
   'reductions.c',
   'scan.c',
+  'solve.c',
   'steps.c',
   'terms.c',
   'triggers.c')

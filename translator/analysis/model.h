@@ -32,6 +32,7 @@ struct access {
     bool whole;    /* and so are its ranges and filter: only the guard may be unknown */
     bool exact;    /* and so is the guard: `may` is what an instance does, if it exists */
     const struct expr *dropped; /* the conditions and bounds that `may` does not know, or NULL */
+    const struct space *solved; /* where isl is not exact, what solve() makes of it; or NULL */
 };
 
 typedef LIST(const struct access *) access_list;

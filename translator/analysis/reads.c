@@ -16,7 +16,7 @@ struct tally {
     space_list reads;
     LIST(struct layer) layers;
     isl_set *unbounded;
-    const char *why;
+    const char *why, *doubt;
 };
 
 /* Cases that complement each other, as `i == 0` and `i > 0` do, leave one simpler test. */
@@ -92,10 +92,28 @@ static void add_reads(struct tally *tally, const struct access *reader, isl_map 
         add_loops(tally, reader, shared);
 }
 
+static const char *doubt_of(struct model *m, const struct access *reader)
+{
+    const struct step *step = reader->reference->step;
+    if (!reader->exact)
+        return arena_printf(m->arena, "a range or condition of %s is not affine",
+                            quoted(m, reader->reference));
+    if (!m->steps[step->index].domain.exact)
+        return arena_printf(m->arena, "any instance of '%s' that may be prescribed counts",
+                            step->name);
+    return NULL;
+}
+
 static void add_reader(struct tally *tally, const struct access *reader)
 {
     struct model *m = tally->m;
     const struct step *step = reader->reference->step;
+    /* Where only the domain is in doubt, as in a tree by levels, a single test is cheaper. */
+    if (reader->solved && !(reader->exact && isl_map_is_injective(reader->may) == isl_bool_true)) {
+        scan_solved(m, reader, tally->known, &tally->reads);
+        return;
+    }
+    tally->doubt = tally->doubt ? tally->doubt : doubt_of(m, reader);
     if (!m->steps[step->index].repeats) {
         add_reads(tally, reader, reader->may);
         return;
@@ -113,24 +131,8 @@ static const char *why_uncounted(struct model *m, const struct items *items)
             return arena_printf(m->arena, "%s has no tag function", quoted(m, reader->reference));
         if (!reader->analysed)
             return TOO_COMPLEX;
-        if (!reader->affine)
+        if (!reader->affine && !reader->solved)
             return arena_printf(m->arena, "%s is not affine", quoted(m, reader->reference));
-    }
-    return NULL;
-}
-
-static const char *doubt_of(struct model *m, access_list readers)
-{
-    EACH (reader, readers) {
-        if (!reader->exact)
-            return arena_printf(m->arena, "a range or condition of %s is not affine",
-                                quoted(m, reader->reference));
-    }
-    EACH (reader, readers) {
-        const struct step *step = reader->reference->step;
-        if (!m->steps[step->index].domain.exact)
-            return arena_printf(m->arena, "any instance of '%s' that may be prescribed counts",
-                                step->name);
     }
     return NULL;
 }
@@ -161,7 +163,7 @@ void count_reads(struct model *m, const struct items *items)
     plan->reads = tally.reads;
     plan->unbounded = unbounded;
     plan->why = tally.why;
-    plan->doubt = doubt_of(m, model->readers);
+    plan->doubt = tally.doubt;
 }
 
 void list_writers(struct model *m, const struct items *items)

@@ -129,11 +129,14 @@ static const struct reference *count_contributions(struct model *m, const struct
     const struct reference *obstacle = NULL;
     space_list spaces = {0};
     EACH (writer, writers) {
-        if (!is_countable(m, writers, writer)) {
+        if (writer->solved) {
+            scan_solved(m, writer, NULL, &spaces);
+        } else if (is_countable(m, writers, writer)) {
+            scan_count(m, contributors(m, writer), NULL, &spaces);
+        } else {
             obstacle = writer->reference;
             break;
         }
-        scan_count(m, contributors(m, writer), NULL, &spaces);
     }
     if (!job_end(m))
         return items->writers.at[0];

@@ -171,6 +171,17 @@ void scan_count(struct model *m, isl_set *set, isl_set *known, space_list *space
         PUSH(m->arena, *spaces, with_loops_merged(m->arena, space));
 }
 
+void scan_solved(struct model *m, const struct access *access, isl_set *known, space_list *spaces)
+{
+    isl_set *keys = hull_of(m, range_of(m, access->may));
+    const struct expr *near =
+        condition_of(m, values_in(m, keys, access->reference->items->key), known);
+    struct space *space = NEW(m->arena, struct space);
+    *space = *access->solved;
+    space->guard = term_and(m->arena, near, space->guard);
+    PUSH(m->arena, *spaces, space);
+}
+
 /* Whether a convex piece is infinite does not depend on its parameters, unless it is empty. */
 isl_set *remove_unbounded(struct model *m, isl_set **set)
 {

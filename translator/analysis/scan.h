@@ -22,6 +22,9 @@ expr_list point_of(struct model *m, isl_set *set, isl_set *known);
 void scan_points(struct model *m, isl_set *set, isl_set *known, space_list *spaces);
 void scan_count(struct model *m, isl_set *set, isl_set *known, space_list *spaces);
 
+/* The access's `solved`, which runs no loop for a key that the access cannot reach. */
+void scan_solved(struct model *m, const struct access *access, isl_set *known, space_list *spaces);
+
 /* Splits off the pieces of `*set` that are infinite, and returns where there are any. */
 isl_set *remove_unbounded(struct model *m, isl_set **set);
 

@@ -165,8 +165,7 @@ const struct expr *term_total(struct arena *arena, const struct expr *expr)
     return node(arena, copy);
 }
 
-/* The range that stands at that component of a reference, or NULL. */
-static const struct loop *loop_at(const struct space *space, int position)
+const struct loop *loop_at(const struct space *space, int position)
 {
     for (int i = 0, next = 0; i <= position && next < space->loops.count; i++) {
         const struct expr *component = space->tuple.at[i];

@@ -1,0 +1,13 @@
+$param int n = 20, bins = 3, size = 4, depth = 3;
+[int weight : b];
+[int histogram : b] reduce=sum;
+[int tile : b] reduce=max;
+[int level : d] reduce=sum;
+[int part : i];
+env -> [weight : {0..bins}], (sample : {-n..n}), (show : {0..min(bins, n)});
+env -> (node : d in {0..depth}, {0..1 << d}), (top : {0..depth}), (pack : {0..(n + size - 1) / size});
+(sample : i) <- [weight : wrap(i + 1, bins)] -> [histogram : i % bins], [tile : i / size], [part : i];
+(show : b) <- [histogram : b];
+(pack : b) <- [tile : b], [part : {size * b..min(size * b + size, n)}];
+(node : d, i) -> [level : d];
+(top : d) <- [level : d];
