@@ -160,7 +160,7 @@ typedef struct cnc_step_type {
     cnc_step_function *put_tags;  /* reads any binding that is `value_used` */
 
     bool portable;
-    bool replays; /* has open inputs, so its body may be left */
+    bool has_open_relations; /* so its body may be left */
     cnc_parallel parallel;
     cnc_key_function *iterations, *threads, *shared, *priority; /* of the tag; or NULL */
     int cpu_affinity, gpu_affinity;                             /* 0: never there */
@@ -241,7 +241,7 @@ typedef enum cnc_keep { CNC_DROP, CNC_KEEP_IF_LAST, CNC_KEEP } cnc_keep;
 CNC_HOT_API void cnc_put(cnc_context *cx, int items, const int64_t *key, cnc_cell *cell,
                          int64_t reads, cnc_keep keep);
 
-/* Adds to a reduction, and empties the cell. `position` is the contribution's place in the tree:
+/* Adds to a reduction, and may empty the cell. `position` is the contribution's place in the tree:
  * `depth` numbers that no other contribution to the key has. */
 CNC_API void cnc_contribute(cnc_context *cx, int items, const int64_t *key, cnc_cell *cell,
                             const int64_t *position, int depth);

@@ -1,0 +1,63 @@
+#include "runtime/store/buffer.h"
+
+#include <inttypes.h>
+
+#include "runtime/store/names.h"
+
+bool cnc_buffer_create(cnc_agent *agent, cnc_cell *cell, const cnc_items_type *type,
+                       const int64_t *key, int64_t length, cnc_backing backing)
+{
+    if (length < 0) {
+        cnc_agent_fail(agent, CNC_ERR_GRAPH, "the length of %s is negative: %" PRId64,
+                       cnc_item_name(type, key).text, length);
+        return false;
+    }
+
+    int64_t bytes;
+    void *data = NULL;
+    cnc_buffer *buffer = NULL;
+    if (!__builtin_mul_overflow(length, type->element.size, &bytes) &&
+        (backing != CNC_POOLED || (data = cnc_alloc(&agent->cache, (size_t)bytes))))
+        buffer = cnc_alloc(&agent->cache, sizeof *buffer);
+    if (!buffer) {
+        cnc_agent_fail(agent, CNC_ERR_MEMORY, "no memory for %s: %" PRId64 " elements of %zu bytes",
+                       cnc_item_name(type, key).text, length, type->element.size);
+        return false;
+    }
+
+    *buffer = (cnc_buffer){.holds = 1,
+                           .type = type,
+                           .data = data,
+                           .bytes = (size_t)bytes,
+                           .length = length,
+                           .lent = backing == CNC_LENT,
+                           .off_host = backing == CNC_OFF_HOST};
+    *cell = (cnc_cell){.data = data, .buffer = buffer};
+    if (!buffer->lent)
+        cnc_meter_raise(&agent->item_bytes, bytes);
+    return true;
+}
+
+void cnc_buffer_destroy(cnc_agent *agent, cnc_buffer *buffer)
+{
+    if (atomic_load_explicit(&buffer->residence, memory_order_relaxed))
+        agent->store->drop_residence(agent, buffer);
+    if (!buffer->lent) {
+        cnc_meter_lower(&agent->item_bytes, (int64_t)buffer->bytes);
+        if (buffer->data)
+            cnc_free(&agent->cache, buffer->data, buffer->bytes);
+    }
+    cnc_free(&agent->cache, buffer, sizeof *buffer);
+}
+
+bool cnc_cell_copy(cnc_agent *agent, cnc_cell *cell, const cnc_items_type *type, const int64_t *key,
+                   const void *data, int64_t length)
+{
+    if (cnc_is_small(type))
+        *cell = (cnc_cell){.data = cell->value};
+    else if (!cnc_buffer_create(agent, cell, type, key, length, CNC_POOLED))
+        return false;
+    if (length > 0)
+        memcpy(cell->data, data, (size_t)length * type->element.size);
+    return true;
+}

@@ -1,0 +1,29 @@
+/* Reduction items: many contributions to one key, combined in an order that timing cannot change.
+ *
+ * Contributions are the leaves of a binary tree, placed by the last number of their position. Two
+ * siblings are combined as soon as both are there, so few are alive at once. What is left at the
+ * end depends only on which leaves there were, and is folded in order of position.
+ *
+ * Steps call cnc_contribute. The functions here are for the host, between runs. */
+#ifndef RUNTIME_STORE_REDUCTION_H
+#define RUNTIME_STORE_REDUCTION_H
+
+#include "runtime/store/store.h"
+
+/* Which reference it is, that reference's loops, and the step's tag. */
+enum { CNC_MAX_POSITION = 1 + 2 * CNC_MAX_ARITY };
+
+/* An entry of a collection's `reductions`. */
+typedef struct cnc_reduction {
+    cnc_entry entry;
+    int64_t begun, arrived; /* contributions */
+    int64_t expected;       /* or -1 */
+    int64_t shown; /* how many had arrived when it was last put, if their number is not known */
+    cnc_map partials;
+} cnc_reduction;
+
+/* Puts, as they stand, the reductions whose number of contributions is not known. They go on from
+ * there in a later run. Fails the store if another has had more than its number. */
+void cnc_reductions_show(cnc_agent *agent);
+
+#endif

@@ -1,0 +1,129 @@
+#include "runtime/store/store.h"
+
+#include <stdlib.h>
+
+#include "runtime/base/options.h"
+#include "runtime/store/instance.h"
+#include "runtime/store/names.h"
+
+static void init_collections(cnc_store *store)
+{
+    const cnc_graph_type *type = store->type;
+    for (int i = 0; i < type->items_count; i++) {
+        const cnc_items_type *items = store->items[i].type = &type->items[i];
+        bool remember = !items->put_once || store->options.check;
+        cnc_pages_init(&store->items[i].pages, items->arity, items->axis, true, remember);
+    }
+    for (int i = 0; i < type->tags_count; i++) {
+        int arity = type->tags[i].arity;
+        cnc_pages_init(&store->tags[i], arity, arity > 0 ? arity - 1 : 0, false, true);
+    }
+}
+
+cnc_status cnc_store_init(cnc_store *store, const cnc_graph_type *type, const cnc_options *options)
+{
+    store->type = type;
+    store->pool = cnc_pool_create();
+    if (!store->pool)
+        return cnc_store_fail(store, CNC_ERR_MEMORY, "no memory for the graph");
+
+    cnc_cache cache;
+    cnc_cache_init(&cache, store->pool);
+    cnc_error err;
+    if (cnc_options_resolve(&store->options, options, &cache, &err) != CNC_OK)
+        return cnc_store_fail(store, err.status, "%s", err.message);
+
+    store->items = cnc_alloc_zeroed(&cache, (size_t)type->items_count * sizeof *store->items);
+    store->tags = cnc_alloc_zeroed(&cache, (size_t)type->tags_count * sizeof *store->tags);
+    if (!store->items || !store->tags)
+        return cnc_store_fail(store, CNC_ERR_MEMORY, "no memory for the graph's collections");
+    init_collections(store);
+    return CNC_OK;
+}
+
+void cnc_store_release(cnc_store *store)
+{
+    for (cnc_agent *agent = store->agents, *next; agent; agent = next) {
+        next = agent->next;
+        free(agent);
+    }
+    cnc_pool_destroy(store->pool);
+}
+
+cnc_agent *cnc_agent_create(cnc_store *store)
+{
+    size_t bytes = sizeof(cnc_agent) + (size_t)store->type->step_count * sizeof(cnc_tally);
+    cnc_agent *agent = calloc(1, bytes + CNC_CACHE_LINE); /* which it shares with nothing */
+    if (!agent) {
+        cnc_store_fail(store, CNC_ERR_MEMORY, "no memory for another thread");
+        return NULL;
+    }
+    agent->cx =
+        (cnc_context){.constants = store->constants, .user = store->options.user, .parts = 1};
+    agent->store = store;
+    agent->items = store->items;
+    agent->steps = store->type->steps;
+    agent->tallies = (cnc_tally *)(agent + 1);
+    agent->item_bytes.gauge = &store->item_bytes;
+    agent->hints.cache = &agent->cache;
+    cnc_cache_init(&agent->cache, store->pool);
+
+    agent->next = store->agents;
+    while (!atomic_compare_exchange_weak(&store->agents, &agent->next, agent)) {
+    }
+    return agent;
+}
+
+static cnc_status CNC_PRINTF(4, 0) fail(cnc_store *store, const cnc_instance *instance,
+                                        cnc_status status, const char *format, va_list args)
+{
+    cnc_lock(&store->error_lock);
+    if (!cnc_store_failed(store)) {
+        store->error.status = status;
+        store->error.message[0] = '\0';
+        if (instance)
+            cnc_explain(&store->error, "%s: ", cnc_instance_name(instance).text);
+        cnc_vexplain(&store->error, format, args);
+        atomic_store_explicit(&store->failed, true, memory_order_release);
+    }
+    cnc_unlock(&store->error_lock);
+    return store->error.status;
+}
+
+cnc_status cnc_store_fail(cnc_store *store, cnc_status status, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    status = fail(store, NULL, status, format, args);
+    va_end(args);
+    return status;
+}
+
+cnc_status cnc_agent_fail(cnc_agent *agent, cnc_status status, const char *format, ...)
+{
+    agent->cx.failed = true;
+    if (agent->probe) /* what was only asked about is no fault of the run */
+        return status;
+
+    va_list args;
+    va_start(args, format);
+    status = fail(agent->store, agent->instance, status, format, args);
+    va_end(args);
+    return status;
+}
+
+int64_t cnc_store_finished(const cnc_store *store, int step)
+{
+    int64_t total = 0;
+    for (const cnc_agent *agent = store->agents; agent; agent = agent->next)
+        total += atomic_load_explicit(&agent->tallies[step].finished, memory_order_relaxed);
+    return total;
+}
+
+int64_t cnc_store_unfinished(const cnc_store *store, int step)
+{
+    int64_t total = 0;
+    for (const cnc_agent *agent = store->agents; agent; agent = agent->next)
+        total += atomic_load_explicit(&agent->tallies[step].opened, memory_order_relaxed);
+    return total - cnc_store_finished(store, step);
+}

@@ -1,0 +1,33 @@
+/* A tag collection: a set, so a tag put twice starts its steps once. */
+#include "runtime/store/instance.h"
+
+/* False if the tag was put before, and after a failure. */
+static bool is_new(cnc_agent *agent, int tags, const int64_t *tag)
+{
+    const cnc_tags_type *type = &agent->store->type->tags[tags];
+    cnc_pages *table = &agent->store->tags[tags];
+    cnc_page *page = cnc_lock_page(table, &agent->hints, tag);
+    if (!page) {
+        cnc_agent_fail(agent, CNC_ERR_MEMORY, "no memory for %s", cnc_tag_name(type, tag).text);
+        return false;
+    }
+    cnc_bits bit = 1U << cnc_index_in_page(table, tag);
+    bool repeated = page->was_put & bit;
+    page->was_put |= bit;
+    cnc_unlock(&page->lock);
+
+    if (repeated && type->unique)
+        cnc_agent_fail(agent, CNC_ERR_DUPLICATE, "tag %s was put twice, but %s is unique",
+                       cnc_tag_name(type, tag).text, cnc_tag_name(type, NULL).text);
+    return !repeated;
+}
+
+void cnc_put_tag(cnc_context *cx, int tags, const int64_t *tag)
+{
+    cnc_agent *agent = cnc_agent_of(cx);
+    const cnc_tags_type *type = &agent->store->type->tags[tags];
+    if ((!type->unique || agent->store->options.check) && !is_new(agent, tags, tag))
+        return;
+    for (int s = 0; s < type->steps.count; s++)
+        cnc_open(cx, type->steps.at[s], tag);
+}
