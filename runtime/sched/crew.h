@@ -1,0 +1,96 @@
+/* What the workers of one scheduler share. For this folder only.
+ *
+ * A worker is *busy*, *searching* or *asleep*. It stops being busy only with an empty deque, and
+ * becomes busy again before it takes anything. So when none is busy and nothing holds the run, the
+ * only work left is in the queue and the intake: whoever brings the count to zero looks there. No
+ * shared counter is touched while workers have work. */
+#ifndef RUNTIME_SCHED_CREW_H
+#define RUNTIME_SCHED_CREW_H
+
+#include <pthread.h>
+
+#include "runtime/sched/deque.h"
+#include "runtime/sched/intake.h"
+#include "runtime/sched/offload.h"
+#include "runtime/sched/queue.h"
+
+typedef struct cnc_worker {
+    cnc_deque deque;
+    atomic_int neighbourhood; /* where it last found work */
+
+    _Alignas(CNC_CACHE_LINE) cnc_sched *sched;
+    cnc_agent *agent;
+    pthread_t thread;
+    int index;
+
+    int64_t chunk;    /* tags to open at once */
+    double opened_at; /* the last chunk */
+    int victim;       /* where its last search ended */
+    double stolen_at; /* or 0, if its work now was not stolen */
+    double patience;  /* how long an instance must have lain before it is worth stealing */
+} cnc_worker;
+
+struct cnc_sched {
+    cnc_store *store;
+    int workers, cpus;
+    cnc_worker *crew;
+    bool by_priority;
+    double started_at;
+    _Atomic(cnc_offload *) offload;
+    _Atomic float *iteration_seconds; /* for each step; 0 until a grid instance has run */
+    _Atomic int64_t window;           /* of unfinished instances, for the intake */
+
+    _Alignas(CNC_CACHE_LINE) atomic_int searching;
+    atomic_int available; /* asleep, or not yet started */
+    atomic_bool done;
+
+    _Alignas(CNC_CACHE_LINE) _Atomic uint64_t busy; /* workers, and holds */
+    pthread_mutex_t mutex;                          /* of the rest, and of changes to `available` */
+    pthread_cond_t wake, lull;                      /* for sleepers, and for those that nap */
+    int started, sleepers, wakeups;
+
+    cnc_queue queue;
+    cnc_intake intake;
+};
+
+/* sched.c: wakes or starts a worker, as a searcher, unless one is searching by now. */
+void cnc_crew_recruit(cnc_sched *sched);
+
+/* sched.c: a searcher sleeps until it is recruited, or for `seconds` if that is not 0. It does not
+ * if there is work. */
+void cnc_crew_sleep(cnc_sched *sched, double seconds);
+
+/* sched.c: a searcher sleeps for `seconds`, but still counts as searching. */
+void cnc_crew_nap(cnc_sched *sched, double seconds);
+
+/* sched.c: lets many more instances be opened and wait. */
+void cnc_crew_widen_window(cnc_sched *sched);
+
+/* worker.c: for a busy worker. Runs `first`, if not NULL, and all else that it finds without
+ * stealing. */
+void cnc_worker_work(cnc_worker *worker, cnc_instance *first);
+
+/* search.c: for a searcher. Returns false when the run is over, and else as a busy worker, with
+ * what it stole, if anything. */
+bool cnc_worker_search(cnc_worker *worker, cnc_instance **stolen);
+bool cnc_crew_has_ready(const cnc_sched *sched);
+
+/* grid.c: runs the instance or, if it is shared, one part. */
+void cnc_worker_run_grid(cnc_worker *worker, cnc_instance *instance);
+
+/* After work was made visible. That store and these loads are sequentially consistent, as are a
+ * sleeper's announcement and last look in cnc_crew_sleep: so one of the two sees the other. */
+static inline void cnc_crew_advertise(cnc_sched *sched)
+{
+    if (sched->searching == 0 && sched->available > 0)
+        cnc_crew_recruit(sched);
+}
+
+static inline void cnc_worker_push(cnc_worker *worker, cnc_instance *instance)
+{
+    if (!cnc_deque_push(&worker->deque, &worker->agent->cache, instance))
+        cnc_agent_fail(worker->agent, CNC_ERR_MEMORY, "no memory to queue %s",
+                       cnc_instance_name(instance).text);
+}
+
+#endif

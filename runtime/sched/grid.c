@@ -1,0 +1,61 @@
+/* An instance of a `parallel=grid` step, spread over the workers.
+ *
+ * The instance is pushed once for each part but the first. Whoever takes it runs the next part,
+ * and whoever finishes the last one puts the outputs. */
+#include "runtime/base/clock.h"
+#include "runtime/sched/crew.h"
+
+enum { PARTS_PER_WORKER = 4 };
+
+/* A shorter part would gain less than it costs to hand over. */
+#define PART_SECONDS 10e-6
+
+static short count_parts(const cnc_sched *sched, const cnc_instance *instance, int64_t iterations)
+{
+    double most = sched->workers > 1 ? PARTS_PER_WORKER * sched->workers : 1;
+    double each = sched->iteration_seconds[instance->step];
+    double parts = (double)iterations * (each > 0 && each < PART_SECONDS ? each / PART_SECONDS : 1);
+    if (parts > sched->workers) /* so that they come out even */
+        parts = (double)(int64_t)(parts / sched->workers) * sched->workers;
+    return (short)(parts < 1 ? 1 : parts > most ? most : parts);
+}
+
+static void share(cnc_worker *worker, cnc_instance *instance, int64_t iterations)
+{
+    instance->parts = count_parts(worker->sched, instance, iterations);
+    atomic_store_explicit(&instance->missing, instance->parts, memory_order_relaxed);
+    for (int part = 1; part < instance->parts; part++)
+        cnc_worker_push(worker, instance);
+    if (instance->parts > 1)
+        cnc_crew_advertise(worker->sched);
+}
+
+void cnc_worker_run_grid(cnc_worker *worker, cnc_instance *instance)
+{
+    cnc_agent *agent = worker->agent;
+    cnc_context *cx = &agent->cx;
+    int64_t iterations = 0; /* known only to the worker that shares it */
+    if (instance->parts == 0) {
+        cnc_instance_make_outputs(agent, instance);
+        iterations = instance->type->iterations(cx, cnc_instance_tag(instance));
+        if (cx->failed)
+            return;
+        share(worker, instance, iterations);
+    }
+
+    cx->part = instance->next_part++;
+    cx->parts = instance->parts;
+    double start = cnc_now();
+    cnc_instance_call(agent, instance, instance->type->body);
+    if (iterations > 0)
+        worker->sched->iteration_seconds[instance->step] =
+            (float)((cnc_now() - start) * cx->parts / (double)iterations);
+    cx->part = 0;
+    cx->parts = 1;
+    agent->instance = NULL;
+
+    /* Release publishes this part's writes, and acquire shows the last worker all of them. */
+    if (atomic_fetch_sub_explicit(&instance->missing, 1, memory_order_acq_rel) == 1 &&
+        !cnc_store_failed(agent->store))
+        cnc_instance_finish(agent, instance);
+}

@@ -1,0 +1,2 @@
+runtime_sources += files('deque.c', 'grid.c', 'intake.c', 'queue.c', 'sched.c', 'search.c',
+  'topology.c', 'worker.c')

@@ -1,0 +1,27 @@
+/* How threads that are not workers take part in a run: the drivers of devices. */
+#ifndef RUNTIME_SCHED_OFFLOAD_H
+#define RUNTIME_SCHED_OFFLOAD_H
+
+#include "runtime/sched/sched.h"
+
+typedef struct cnc_offload {
+    /* A worker is about to run the instance. Returning true takes it away, to run it elsewhere or
+     * to submit it again when its inputs are on the host. Returning false means that every present
+     * input has its `data`. */
+    bool (*take)(struct cnc_offload *offload, cnc_agent *agent, cnc_instance *instance);
+    /* The worker has nothing more to offer for now. Whatever `take` kept must be held by now. */
+    void (*flush)(struct cnc_offload *offload, cnc_agent *agent);
+} cnc_offload;
+
+/* Any thread may call, once. Until then workers run everything, and pay nothing for this. */
+void cnc_sched_set_offload(cnc_sched *sched, cnc_offload *offload);
+
+/* A run does not end while it is held, unless the store fails. Only a worker, or a thread that
+ * holds it already, may hold it. */
+void cnc_sched_hold(cnc_sched *sched);
+void cnc_sched_release(cnc_sched *sched);
+
+/* Gives the workers the agent's ready instances and ranges. The run must be held. */
+void cnc_sched_submit(cnc_sched *sched, cnc_agent *agent);
+
+#endif

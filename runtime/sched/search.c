@@ -1,0 +1,170 @@
+/* A worker with nothing to do: it looks for work for a while, and then sleeps.
+ *
+ * A steal moves an instance and its inputs between caches, which costs more than a very short step.
+ * So a thief whose loot was soon finished grows patient: it looks less often, and takes only what
+ * has lain there since its last look. */
+#include <sched.h>
+
+#include "runtime/base/clock.h"
+#include "runtime/sched/crew.h"
+#include "runtime/sched/topology.h"
+
+#define WORTHWHILE_SECONDS 4e-6 /* of work from one steal */
+#define LEAST_PATIENCE 0.25e-6
+#define MOST_PATIENCE 32e-6
+#define SEARCH_SECONDS 100e-6
+#define NAP_SECONDS 200e-6
+#define LONGEST_SLEEP 20e-3  /* while ranges are held back, as nobody says when they are not */
+#define LONG_RUN_SECONDS 0.1 /* before it pays to learn the topology */
+
+static void judge_last_steal(cnc_worker *worker, double now)
+{
+    if (worker->stolen_at == 0)
+        return;
+    if (now - worker->stolen_at > WORTHWHILE_SECONDS)
+        worker->patience = worker->patience > LEAST_PATIENCE ? worker->patience / 2 : 0;
+    else if (worker->patience < MOST_PATIENCE)
+        worker->patience = worker->patience > 0 ? 2 * worker->patience : LEAST_PATIENCE;
+    worker->stolen_at = 0;
+}
+
+/* One with work, under the same cache if there is such a one. */
+static cnc_worker *find_victim(cnc_worker *worker)
+{
+    cnc_sched *sched = worker->sched;
+    cnc_worker *far = NULL;
+    for (int tried = 0, w = worker->victim; tried < sched->workers; tried++) {
+        cnc_worker *victim = &sched->crew[w];
+        if (!cnc_deque_is_empty(&victim->deque)) {
+            if (victim->neighbourhood == worker->neighbourhood)
+                return victim;
+            far = far ? far : victim;
+        }
+        w = w + 1 < sched->workers ? w + 1 : 0;
+    }
+    return far;
+}
+
+bool cnc_crew_has_ready(const cnc_sched *sched)
+{
+    for (int w = 0; w < sched->workers; w++)
+        if (!cnc_deque_is_empty(&sched->crew[w].deque))
+            return true;
+    return sched->queue.count > 0;
+}
+
+static double wait_for(const cnc_sched *sched, double seconds)
+{
+    double until = cnc_now() + seconds;
+    double now;
+    do {
+        if (sched->workers > sched->cpus)
+            sched_yield();
+        else
+            cnc_pause();
+    } while ((now = cnc_now()) < until && !sched->done);
+    return now;
+}
+
+typedef enum finding { NOTHING, FLEETING, WORK } finding;
+
+static finding try_to_steal(cnc_worker *worker, cnc_instance **stolen)
+{
+    cnc_worker *victim = find_victim(worker);
+    if (!victim)
+        return NOTHING;
+    if (worker->patience > 0) {
+        int64_t top = victim->deque.top;
+        wait_for(worker->sched, worker->patience);
+        if (victim->deque.top != top || cnc_deque_is_empty(&victim->deque))
+            return FLEETING;
+    }
+
+    cnc_sched_hold(worker->sched);
+    *stolen = cnc_deque_steal(&victim->deque);
+    if (!*stolen) {
+        cnc_sched_release(worker->sched);
+        return FLEETING;
+    }
+    worker->victim = victim->index;
+    worker->stolen_at = cnc_now();
+    return WORK;
+}
+
+static finding look(cnc_worker *worker, cnc_instance **stolen)
+{
+    cnc_sched *sched = worker->sched;
+    *stolen = NULL;
+    if (sched->queue.count == 0) {
+        finding found = try_to_steal(worker, stolen);
+        if (found == WORK || !cnc_intake_is_open(&sched->intake, sched->window))
+            return found;
+    }
+    cnc_sched_hold(sched);
+    return WORK;
+}
+
+static int64_t all_finished(const cnc_store *store)
+{
+    int64_t total = 0;
+    for (int s = 0; s < store->type->step_count; s++)
+        total += cnc_store_finished(store, s);
+    return total;
+}
+
+/* Looks again and again for SEARCH_SECONDS. */
+static finding search_awake(cnc_worker *worker, cnc_instance **stolen)
+{
+    cnc_sched *sched = worker->sched;
+    finding best = NOTHING;
+    double start = cnc_now();
+    for (double now = start; !sched->done && now < start + SEARCH_SECONDS;) {
+        finding found = look(worker, stolen);
+        if (found == WORK)
+            return WORK;
+        best = found > best ? found : best;
+        now = wait_for(sched, worker->patience + (now - start) / 16);
+    }
+    return best;
+}
+
+/* A narrow window suits short steps. With long ones it only hides work from an idle worker. */
+static void sleep_beside_ranges(cnc_sched *sched, double seconds)
+{
+    double start = cnc_now();
+    int64_t before = all_finished(sched->store);
+    cnc_crew_sleep(sched, seconds);
+    double steps = (double)(all_finished(sched->store) - before);
+    if (cnc_now() - start > WORTHWHILE_SECONDS * steps && cnc_now() - start > NAP_SECONDS)
+        cnc_crew_widen_window(sched);
+}
+
+bool cnc_worker_search(cnc_worker *worker, cnc_instance **stolen)
+{
+    cnc_sched *sched = worker->sched;
+    double now = cnc_now();
+    judge_last_steal(worker, now);
+    if (sched->cpus > 2 && worker->index > 1 && now > sched->started_at + LONG_RUN_SECONDS)
+        cnc_learn_topology();
+
+    double sleep = NAP_SECONDS;
+    for (finding found; (found = search_awake(worker, stolen)) != WORK;) {
+        if (sched->done)
+            return false;
+        if (found == FLEETING) {
+            cnc_crew_nap(sched, NAP_SECONDS); /* spares the busy workers from waking it */
+        } else if (sched->intake.count > 0) {
+            sleep_beside_ranges(sched, sleep);
+            sleep = sleep < LONGEST_SLEEP ? 2 * sleep : sleep;
+        } else {
+            cnc_crew_sleep(sched, 0);
+        }
+    }
+
+    int here = cnc_current_neighbourhood();
+    if (worker->neighbourhood != here)
+        worker->neighbourhood = here;
+    if (--sched->searching == 0 && sched->available > 0 && cnc_crew_has_ready(sched))
+        cnc_crew_recruit(sched);
+    return true;
+}

@@ -1,0 +1,130 @@
+/* A busy worker: what it runs next, and what it does with the instances that become ready. */
+#include "runtime/base/clock.h"
+#include "runtime/sched/crew.h"
+
+enum { LARGEST_CHUNK = 256 };
+
+/* A chunk of tags should take about this long to run: enough to hide the intake's lock, and too
+ * short to make many large items before their readers open. */
+#define CHUNK_SECONDS 50e-6
+
+/* Tags usually count in the order of the sequential program, which keeps few items alive. */
+static bool comes_first(const cnc_instance *a, const cnc_instance *b)
+{
+    const int64_t *a_tag = cnc_instance_tag(a);
+    const int64_t *b_tag = cnc_instance_tag(b);
+    for (int k = 0; k < a->type->arity && k < b->type->arity; k++)
+        if (a_tag[k] != b_tag[k])
+            return a_tag[k] < b_tag[k];
+    return true;
+}
+
+/* Keeps one of the ready instances to run at once, while its inputs are in cache, and pushes the
+ * rest. */
+static inline cnc_instance *keep_one(cnc_worker *worker)
+{
+    cnc_instance *kept = worker->agent->ready;
+    worker->agent->ready = NULL;
+    if (!kept || !kept->next)
+        return kept;
+
+    for (cnc_instance *other = kept->next, *next; other; other = next) {
+        next = other->next;
+        bool better = comes_first(other, kept);
+        cnc_worker_push(worker, better ? kept : other);
+        kept = better ? other : kept;
+    }
+    cnc_crew_advertise(worker->sched);
+    return kept;
+}
+
+static bool open_chunk(cnc_worker *worker)
+{
+    cnc_sched *sched = worker->sched;
+    if (!cnc_intake_open(&sched->intake, worker->agent, worker->chunk, sched->window))
+        return false;
+
+    double now = cnc_now();
+    if (now - worker->opened_at < CHUNK_SECONDS && worker->chunk < LARGEST_CHUNK)
+        worker->chunk *= 2;
+    else if (now - worker->opened_at > 4 * CHUNK_SECONDS && worker->chunk > 1)
+        worker->chunk /= 2;
+    worker->opened_at = now;
+    return true;
+}
+
+/* Nothing runs until everything that might come before it has been opened. */
+static cnc_instance *next_by_priority(cnc_worker *worker)
+{
+    cnc_sched *sched = worker->sched;
+    cnc_agent *agent = worker->agent;
+    if (agent->ready)
+        cnc_queue_push(&sched->queue, agent, CNC_BEFORE_EQUALS);
+    cnc_instance *next = cnc_deque_pop(&worker->deque); /* a part of a grid */
+    while (!next && cnc_intake_open(&sched->intake, agent, LARGEST_CHUNK, sched->window))
+        cnc_queue_push(&sched->queue, agent, CNC_AFTER_EQUALS);
+    if (!next)
+        next = cnc_queue_pop(&sched->queue);
+    if (sched->queue.count > 0)
+        cnc_crew_advertise(sched);
+    return next;
+}
+
+/* What a device made ready comes before the worker's own backlog, since the device may be waiting
+ * for it. */
+static cnc_instance *next_in_store(cnc_worker *worker)
+{
+    cnc_sched *sched = worker->sched;
+    cnc_instance *next = sched->queue.count > 0 ? cnc_queue_pop(&sched->queue) : NULL;
+    if (!next && (next = cnc_deque_pop(&worker->deque)))
+        return next;
+    while (!next && !cnc_store_failed(sched->store) && open_chunk(worker))
+        next = keep_one(worker);
+    if (next && (sched->queue.count > 0 || sched->intake.count > 0))
+        cnc_crew_advertise(sched);
+    return next;
+}
+
+static inline cnc_instance *choose_next(cnc_worker *worker)
+{
+    cnc_sched *sched = worker->sched;
+    if (worker->agent->ranges) {
+        cnc_intake_add(&sched->intake, worker->agent);
+        if (worker->agent->ready)
+            cnc_crew_advertise(sched);
+    }
+    if (sched->by_priority)
+        return next_by_priority(worker);
+    cnc_instance *next = keep_one(worker);
+    return next ? next : next_in_store(worker);
+}
+
+static inline void run(cnc_worker *worker, cnc_instance *instance)
+{
+    cnc_agent *agent = worker->agent;
+    cnc_offload *offload = worker->sched->offload;
+    if (offload && instance->parts == 0 && offload->take(offload, agent, instance))
+        return;
+
+    if (instance->type->parallel == CNC_GRID) {
+        cnc_worker_run_grid(worker, instance);
+        return;
+    }
+    cnc_instance_make_outputs(agent, instance);
+    if (cnc_instance_run(agent, instance))
+        cnc_instance_finish(agent, instance);
+}
+
+void cnc_worker_work(cnc_worker *worker, cnc_instance *first)
+{
+    const cnc_store *store = worker->sched->store;
+    for (cnc_instance *next = first; !cnc_store_failed(store); next = NULL) {
+        if (!next && !(next = choose_next(worker)))
+            break;
+        run(worker, next);
+    }
+
+    cnc_offload *offload = worker->sched->offload;
+    if (offload)
+        offload->flush(offload, worker->agent);
+}
