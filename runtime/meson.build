@@ -1,7 +1,9 @@
 runtime_sources = []
 runtime_dependencies = [threads, libm, dependency('hwloc')]
 subdir('base')
+subdir('sched')
 subdir('device')
+subdir('graph')
 
 libcnc_static = static_library('cnc', runtime_sources,
   include_directories: root,

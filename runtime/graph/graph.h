@@ -1,0 +1,23 @@
+/* A graph as the host has it. One thread at a time may use one graph, and never from its steps. */
+#ifndef RUNTIME_GRAPH_GRAPH_H
+#define RUNTIME_GRAPH_GRAPH_H
+
+#include "runtime/sched/sched.h"
+
+struct cnc_graph {
+    cnc_store store;
+    cnc_agent *host; /* NULL if `create` failed early */
+    cnc_sched *sched;
+    bool started; /* the first run has put its tags */
+    atomic_bool running;
+    cnc_error stall; /* of the last run */
+    double run_seconds;
+
+    cnc_stats stats;
+    cnc_device_stats cpu_stats;
+};
+
+/* CNC_OK if the host may put or get now. Accepts NULL. */
+cnc_status cnc_graph_enter(cnc_graph *graph);
+
+#endif

@@ -1,0 +1,2 @@
+runtime_sources += files('arguments.c', 'graph.c', 'host.c', 'main.c', 'stall.c', 'stats.c',
+  'trail.c')

@@ -1,0 +1,12 @@
+/* What a graph's runs took, for the host and for CNC_STATS. */
+#ifndef RUNTIME_GRAPH_STATS_H
+#define RUNTIME_GRAPH_STATS_H
+
+#include "runtime/graph/graph.h"
+
+enum { CNC_STATS_VERSION = 1 };
+
+/* Does what the `stats` option asks, if anything. The store fails if a file cannot be written. */
+void cnc_write_stats(cnc_graph *graph);
+
+#endif
