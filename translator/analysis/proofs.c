@@ -87,7 +87,7 @@ static struct check *check_for(struct model *m, isl_map *cases, struct span span
         .condition = condition ? condition : term_integer(m->arena, 1),
         .span = span,
         .message = message,
-        .values = point_of(m, hold_set(m, isl_set_lexmin(isl_set_copy(examples))), when),
+        .values = point_of(m, examples, when),
     };
     name_params(m, check);
     return check;

@@ -36,10 +36,19 @@ static isl_set *given(struct model *m, isl_set *set, isl_set *known)
     return known ? set_and(m, context_of(m, set), known) : context_of(m, set);
 }
 
-static __isl_give isl_ast_build *build_within(isl_set *known)
+/* What isl simplifies against: `known`, made convex. */
+static isl_set *convex(struct model *m, isl_set *known)
 {
     isl_basic_set *hull = isl_set_simple_hull(isl_set_remove_unknown_divs(isl_set_copy(known)));
-    return isl_ast_build_from_context(isl_set_from_basic_set(hull));
+    return hold_set(m, isl_set_from_basic_set(hull));
+}
+
+/* `set` within `context`, with its equalities spelt out. isl 0.25 reads freed memory if it first
+ * finds an equality of integers while it simplifies the one against the other. */
+static __isl_give isl_set *explicit_within(isl_set *set, isl_set *context)
+{
+    return isl_set_detect_equalities(
+        isl_set_intersect_params(isl_set_copy(set), isl_set_copy(context)));
 }
 
 const struct expr *condition_of(struct model *m, isl_set *params, isl_set *known)
@@ -51,8 +60,10 @@ const struct expr *condition_of(struct model *m, isl_set *params, isl_set *known
     if (isl_set_is_subset(known, params) != isl_bool_false)
         return NULL;
 
-    isl_set *simple = isl_set_coalesce(isl_set_compute_divs(isl_set_copy(params)));
-    simple = isl_set_coalesce(isl_set_gist(simple, isl_set_copy(known)));
+    isl_set *context = convex(m, known);
+    isl_set *simple = hold_set(m, isl_set_coalesce(isl_set_compute_divs(isl_set_copy(params))));
+    simple =
+        isl_set_coalesce(isl_set_gist(explicit_within(simple, context), isl_set_copy(context)));
     isl_ast_build *build = isl_ast_build_from_context(isl_set_universe(isl_set_get_space(simple)));
     isl_ast_expr *ast = isl_ast_build_expr_from_set(build, simple);
     isl_ast_build_free(build);
@@ -61,8 +72,9 @@ const struct expr *condition_of(struct model *m, isl_set *params, isl_set *known
 
 expr_list point_of(struct model *m, isl_set *set, isl_set *known)
 {
-    isl_pw_multi_aff *point = isl_pw_multi_aff_from_set(isl_set_copy(set));
-    isl_ast_build *build = build_within(given(m, set, known));
+    isl_set *context = convex(m, given(m, set, known));
+    isl_pw_multi_aff *point = isl_set_lexmin_pw_multi_aff(explicit_within(set, context));
+    isl_ast_build *build = isl_ast_build_from_context(isl_set_copy(context));
     bool somewhere = isl_pw_multi_aff_n_piece(point) > 0;
 
     expr_list tuple = {0};
@@ -81,8 +93,10 @@ expr_list point_of(struct model *m, isl_set *set, isl_set *known)
 
 static void scan_loops(struct model *m, isl_set *set, isl_set *known, space_list *spaces)
 {
-    isl_map *order = isl_map_set_tuple_name(isl_set_identity(isl_set_copy(set)), isl_dim_in, "S");
-    isl_ast_build *build = build_within(given(m, set, known));
+    isl_set *context = convex(m, given(m, set, known));
+    isl_map *order =
+        isl_map_set_tuple_name(isl_set_identity(explicit_within(set, context)), isl_dim_in, "S");
+    isl_ast_build *build = isl_ast_build_from_context(isl_set_copy(context));
     isl_ast_node *tree = isl_ast_build_node_from_schedule_map(build, isl_union_map_from_map(order));
     isl_ast_build_free(build);
     ast_to_spaces(m, tree, spaces);

@@ -14,7 +14,7 @@ isl_set *values_in(struct model *m, isl_set *set, variable_list variables);
 
 /* NULL if always true. */
 const struct expr *condition_of(struct model *m, isl_set *params, isl_set *known);
-/* The only point of `set`, right wherever it has one. */
+/* The least point of `set`, right wherever it has one. */
 expr_list point_of(struct model *m, isl_set *set, isl_set *known);
 
 /* Each appends spaces that yield each point of the bounded `set` once. Those of scan_count()
