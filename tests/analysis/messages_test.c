@@ -126,6 +126,18 @@ START_TEST(a_range_may_end_at_the_greatest_integer)
 }
 END_TEST
 
+/* The host puts keys that no instance of the writer exists for, which only the run can tell. */
+START_TEST(a_key_that_the_host_may_put_is_no_trigger)
+{
+    struct trial *trial =
+        trial_of_text("[int x : d, i]; env -> [x : 3, {0..4}], (s : d in {0..4}, {0..4 >> d});"
+                      "(s : d, i) <- [p @ x : d+1, i] $when(i == 0) -> [x : d, i];",
+                      NULL);
+    ck_assert_int_eq(trial_audit(trial, 1).valid, 1);
+    trial_free(trial);
+}
+END_TEST
+
 static const struct example explained[] = {
     {"[int x : i]; [int y : i]; <go : i>; <go> :: (a), {b}; env -> <go : {0..4}>;"
      "(a : i) -> [x : i]; {b : i} <- [x : i] -> [y : i]; [y] -> env;",
@@ -164,6 +176,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(cases, a_valid_graph_needs_no_check, 0, COUNT(valid));
     tcase_add_test(cases, a_fault_in_a_published_notation_is_a_warning);
     tcase_add_test(cases, a_range_may_end_at_the_greatest_integer);
+    tcase_add_test(cases, a_key_that_the_host_may_put_is_no_trigger);
     tcase_add_loop_test(cases, the_explanation_says_how_and_why, 0, COUNT(explained));
     suite_add_tcase(suite, cases);
     return suite;

@@ -73,12 +73,15 @@ static bool in_cycle(const struct choice *choice, int node)
 }
 
 /* The keys that only one instance may put, and only by `writer`. */
-static isl_set *sole_keys(struct model *m, access_list writers, const struct access *writer)
+static isl_set *sole_keys(struct model *m, const struct items_model *items,
+                          const struct access *writer)
 {
     isl_set *keys = range_of(m, writer->may);
     if (isl_map_is_injective(writer->may) != isl_bool_true)
         return set_minus(m, keys, keys);
-    EACH (other, writers) {
+    EACH (host, items->from_host)
+        keys = set_minus(m, keys, range_of(m, host->may));
+    EACH (other, items->writers) {
         if (other != writer)
             keys = set_minus(m, keys, range_of(m, other->may));
     }
@@ -93,15 +96,15 @@ static supply_list supplies_of(struct model *m, const struct items *items)
     if (reduces && !m->plan->items[items->index].put_once)
         return supplies;
 
-    access_list writers = m->items[items->index].writers;
-    EACH (writer, writers) {
+    const struct items_model *model = &m->items[items->index];
+    EACH (writer, model->writers) {
         bool certain = writer->exact && m->plan->steps[writer->reference->step->index].planned;
         if (certain && writer->may == writer->must)
             PUSH(m->arena, supplies, {writer, range_of(m, writer->may)});
         else if (reduces)
             return (supply_list){0};
         else if (certain)
-            PUSH(m->arena, supplies, {writer, sole_keys(m, writers, writer)});
+            PUSH(m->arena, supplies, {writer, sole_keys(m, model, writer)});
     }
     return supplies;
 }
