@@ -39,8 +39,8 @@ static const char *expression(struct generator *g)
 {
     if (below(g, 12) == 0)
         return PICK(g, "# * #", "# * n", "(# ^ 1)", "# / (m > 0 ? m : 1)", "(1 << max(#, 0))",
-                    "(E + E)", "(C)", "# / -2", "~#", "# % n", "# / n", "wrap(# + 1, m)",
-                    "(# - n) % m");
+                    "(E + E)", "(C)", "# / -2", "~#", "# % n", "# / n", "(1 + m * #)",
+                    "wrap(# + 1, m)", "(# - n) % m");
     if (below(g, 3) == 0)
         return PICK(g, "wrap(# - 1, n)", "(# + 1) % n", "min(# + 1, P)", "max(# - 1, 0)", "# / 2",
                     "# % 3", "(# >> 1)", "(# & 1)", "(C ? # : P)", "wrap(#, 2)", "(1 - #)");

@@ -44,6 +44,7 @@ static const struct sample {
     {"overlap", DYNAMIC | TIGHT},
     {"pathfinder", AFFINE},
     {"ring", AFFINE},
+    {"snapshots", AFFINE & ~PROVED},
     {"sor", AFFINE},
     {"srad", AFFINE},
     {"stencil", AFFINE},

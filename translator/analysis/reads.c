@@ -108,8 +108,7 @@ static void add_reader(struct tally *tally, const struct access *reader)
 {
     struct model *m = tally->m;
     const struct step *step = reader->reference->step;
-    /* Where only the domain is in doubt, as in a tree by levels, a single test is cheaper. */
-    if (reader->solved && !(reader->exact && isl_map_is_injective(reader->may) == isl_bool_true)) {
+    if (reader->solved) {
         scan_solved(m, reader, tally->known, &tally->reads);
         return;
     }

@@ -51,51 +51,76 @@ static bool is_fixed(const struct expr *expr)
     return expr->type == VALUE_INTEGER && term_of_params(expr);
 }
 
-/* If `expr` is the variable of a loop plus something fixed, returns that loop, and turns `*value`
- * from a value of `expr` into the variable's. Else -1. */
-static int isolate(struct solver *s, const struct expr *expr, const struct expr **value)
+/* Strips the fixed terms from `expr`, and takes them off `*value`. */
+static const struct expr *unshifted(struct solver *s, const struct expr *expr,
+                                    const struct expr **value)
 {
-    if ((expr->kind == EXPR_ADD || expr->kind == EXPR_SUBTRACT) && is_fixed(expr->operand[1])) {
-        *value = (expr->kind == EXPR_ADD ? minus : plus)(s, *value,
-                                                         term_total(s->arena, expr->operand[1]));
-        return isolate(s, expr->operand[0], value);
-    }
-    for (int i = 0; i < s->space->loops.count && expr->kind == EXPR_VARIABLE; i++) {
-        if (s->space->loops.at[i].variable == expr->variable)
-            return i;
-    }
-    return -1;
+    if (expr->kind != EXPR_ADD && expr->kind != EXPR_SUBTRACT)
+        return expr;
+    int side = expr->kind == EXPR_ADD && is_fixed(expr->operand[0]);
+    if (!is_fixed(expr->operand[!side]))
+        return expr;
+    const struct expr *shift = term_total(s->arena, expr->operand[!side]);
+    *value = expr->kind == EXPR_ADD ? minus(s, *value, shift) : plus(s, *value, shift);
+    return unshifted(s, expr->operand[side], value);
 }
 
-/* Keeps `expr` less than `reach` away from `value`. */
-static bool narrow(struct solver *s, const struct expr *expr, const struct expr *value,
-                   const struct expr *reach)
+/* The loop whose variable `expr` is, or NULL. */
+static struct loop *loop_of(struct solver *s, const struct expr *expr)
 {
-    int position = isolate(s, expr, &value);
-    if (position < 0)
+    for (int i = 0; i < s->space->loops.count && expr->kind == EXPR_VARIABLE; i++) {
+        if (s->space->loops.at[i].variable == expr->variable)
+            return &s->space->loops.at[i];
+    }
+    return NULL;
+}
+
+/* Keeps `expr` less than `reach` away from `value`, if `condition` holds. */
+static bool narrow(struct solver *s, const struct expr *expr, const struct expr *value,
+                   const struct expr *reach, const struct expr *condition)
+{
+    struct arena *arena = s->arena;
+    struct loop *loop = loop_of(s, unshifted(s, expr, &value));
+    if (!loop)
         return false;
-    struct loop *loop = &s->space->loops.at[position];
-    loop->first = term(s->arena, EXPR_MAX, loop->first, next(s, minus(s, value, reach)));
-    loop->end = term(s->arena, EXPR_MIN, loop->end, plus(s, value, reach));
+    const struct expr *first = term(arena, EXPR_MAX, loop->first, next(s, minus(s, value, reach)));
+    const struct expr *end = term(arena, EXPR_MIN, loop->end, plus(s, value, reach));
+    loop->first = term_select(arena, condition, first, loop->first);
+    loop->end = term_select(arena, condition, end, loop->end);
     return true;
 }
 
 static bool solve_component(struct solver *s, const struct expr *component, const struct expr *key)
 {
+    struct arena *arena = s->arena;
+    const struct expr *one = term_integer(arena, 1);
     if (is_fixed(component))
         return true;
-    const struct expr *left = component->operand[0], *right = component->operand[1];
-    bool periodic = component->kind == EXPR_REMAINDER || component->kind == EXPR_WRAP;
-    if ((!periodic && component->kind != EXPR_DIVIDE) || !is_fixed(right))
-        return narrow(s, component, key, term_integer(s->arena, 1));
-    if (!periodic)
-        return narrow(s, left, term(s->arena, EXPR_MULTIPLY, key, term_total(s->arena, right)),
-                      magnitude(s, right));
+    component = unshifted(s, component, &key);
+    if (!component->operand[1])
+        return narrow(s, component, key, one, NULL);
 
-    int position = isolate(s, left, &key);
-    if (position >= 0)
-        s->strides[position] = (struct stride){key, magnitude(s, right)};
-    return position >= 0;
+    int side = component->kind == EXPR_MULTIPLY && is_fixed(component->operand[0]);
+    const struct expr *varying = component->operand[side];
+    const struct expr *fixed = term_total(arena, component->operand[!side]);
+    if (!is_fixed(fixed))
+        return false;
+    if (component->kind == EXPR_MULTIPLY && !term_is(fixed, 0))
+        return narrow(s, varying,
+                      term(arena, EXPR_DIVIDE, key, term_safe_operand(arena, EXPR_DIVIDE, fixed)),
+                      one,
+                      fixed->kind == EXPR_INTEGER
+                          ? NULL
+                          : term(arena, EXPR_NOT_EQUAL, fixed, term_integer(arena, 0)));
+    if (component->kind == EXPR_DIVIDE)
+        return narrow(s, varying, term(arena, EXPR_MULTIPLY, key, fixed), magnitude(s, fixed),
+                      NULL);
+
+    struct loop *loop = loop_of(s, unshifted(s, varying, &key));
+    if (!loop || (component->kind != EXPR_REMAINDER && component->kind != EXPR_WRAP))
+        return false;
+    s->strides[loop - s->space->loops.at] = (struct stride){key, magnitude(s, fixed)};
+    return true;
 }
 
 static bool is_product(const struct expr *expr, const struct expr *a, const struct expr *b)
@@ -128,7 +153,7 @@ static bool solve_range(struct solver *s, const struct expr *first, const struct
     const struct expr *block = first->operand[side], *size = first->operand[!side];
     return is_fixed(size) && ends_block(s, end, block, size) &&
            narrow(s, block, term(s->arena, EXPR_FLOOR_DIVIDE, key, magnitude(s, size)),
-                  term_integer(s->arena, 1));
+                  term_integer(s->arena, 1), NULL);
 }
 
 /* Makes the loop count periods. */

@@ -1,5 +1,5 @@
-/* Inverts without isl the references that divide by a parameter, such as `i / size`, `i % bins`
- * and `{b * size..(b+1) * size}`, or whose conditions or instances are not affine.
+/* Inverts without isl the references that scale by a parameter, such as `k * every`, `i / size`,
+ * `i % bins` and `{b * size..(b+1) * size}`, or whose conditions or instances are not affine.
  *
  * The loops that prescribe the step are narrowed to the instances near a key, and the reference
  * as it was written then tests each. So the work is in proportion to what is counted. */
