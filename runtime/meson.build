@@ -1,6 +1,7 @@
 runtime_sources = []
 runtime_dependencies = [threads, libm, dependency('hwloc')]
 subdir('base')
+subdir('store')
 subdir('sched')
 subdir('device')
 subdir('graph')
