@@ -103,10 +103,40 @@ static inline int64_t cnc_fits(cnc_context *cx, int64_t value, int64_t stored, c
     return value == stored ? value : cnc_fault(cx, "overflow", place);
 }
 
+/* The input that element `index` of a ranged output updates. NULL after a failure. */
+static inline cnc_cell *cnc_updated(cnc_context *cx, const cnc_cell *old, const cnc_cell *output,
+                                    int64_t index, const char *place)
+{
+    if (old->count == output->count)
+        return (cnc_cell *)old->data + index;
+    cnc_fault(cx, "$update of a range of another size", place);
+    return NULL;
+}
+
+#define CNC_TUPLE(...) ((const int64_t[]){__VA_ARGS__})
+
 /* A number that the graph uses, of whatever type the user gave it: an int64_t or a double. */
 /* clang-format off */
-#define CNC_WIDEN(x) \
-    _Generic((x), float: (double)(x), double: (x), long double: (double)(x), default: (int64_t)(x))
+#define CNC_VALUE_IN(T, cell, index, place) \
+    _Generic((T)0, float: cnc_as_real, double: cnc_as_real, long double: cnc_as_real, \
+             default: cnc_as_integer)(*(const T *)cnc_element(cx, cell, index, sizeof(T), place))
 /* clang-format on */
+
+static inline double cnc_as_real(double value)
+{
+    return value;
+}
+
+static inline int64_t cnc_as_integer(int64_t value)
+{
+    return value;
+}
+
+#define CNC_WHOLE(x) ((x) | 0) /* to compute with a real item, declare it as float or double */
+
+/* What `reduce=` does to two elements. A NaN always wins. */
+#define CNC_REDUCE_SUM(a, b) ((a) + (b))
+#define CNC_REDUCE_MIN(a, b) ((b) < (a) || (b) != (b) ? (b) : (a))
+#define CNC_REDUCE_MAX(a, b) ((b) > (a) || (b) != (b) ? (b) : (a))
 
 #endif

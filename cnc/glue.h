@@ -221,7 +221,7 @@ CNC_HOT_API void cnc_make(cnc_context *cx, cnc_cell *cell, int items, const int6
 static inline void cnc_make_scalar(cnc_context *cx, cnc_cell *cell, int items, const int64_t *key,
                                    size_t size)
 {
-    if (size <= sizeof cell->value && !cx->off_host)
+    if (size <= sizeof cell->value && !cx->off_host) /* zeroed, as the cell is */
         cell->data = cell->value;
     else
         cnc_make(cx, cell, items, key, NULL);

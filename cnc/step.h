@@ -16,6 +16,33 @@
 #define CNC_EXTERN extern
 #endif
 
+/* The head of the function that the runtime calls for a step. */
+#define CNC_BODY_OF(function) \
+    void function(cnc_context *cnc_cx, const int64_t *cnc_tag, CNC_UNUSED cnc_cell *cnc_cells)
+
+/* The type of a ranged binding, and a function `name##_of` that makes one from its cell. */
+#define CNC_RANGE(name, pointer)                                                    \
+    typedef struct name {                                                           \
+        const cnc_cell *cells;                                                      \
+        int64_t count;                                                              \
+        pointer type;                                                               \
+    } name;                                                                         \
+    static inline name name##_of(const cnc_cell *cnc_from)                          \
+    {                                                                               \
+        name cnc_range = {(const cnc_cell *)cnc_from->data, cnc_from->count, NULL}; \
+        return cnc_range;                                                           \
+    }
+
+/* What `reduce=` becomes: a function that combines two contributions, element by element. */
+#define CNC_COMBINER(function, T, combine)                                   \
+    void function(void *cnc_left, const void *cnc_right, int64_t cnc_length) \
+    {                                                                        \
+        T *__restrict cnc_a = (T *)cnc_left;                                 \
+        T const *__restrict cnc_b = (T const *)cnc_right;                    \
+        for (int64_t cnc_e = 0; cnc_e < cnc_length; cnc_e++)                 \
+            cnc_a[cnc_e] = combine(cnc_a[cnc_e], cnc_b[cnc_e]);              \
+    }
+
 /* ---- In any step ---- */
 
 #define CNC_STEP(name) CNC_STEP_OF_##name
@@ -92,7 +119,8 @@ static inline int cnc_part_start(int n, int part, int parts)
 
 #define CNC_ONCE if (cnc_part == 0)
 #define CNC_SYNC() ((void)0)
-#define CNC_SHARED(T, name, count) T *const name = (T *)cnc_team_memory(cnc_cx, count, sizeof(T))
+#define CNC_SHARED(T, name, count) \
+    T *const name = ((void)cnc_this_step_is_a_team, (T *)cnc_team_memory(cnc_cx, count, sizeof(T)))
 
 /* Sixteen running results, so that the loop vectorises and rounds alike under any flags. */
 enum { CNC_LANES = 16 };

@@ -10,8 +10,8 @@
 
 #include "runtime/store/store.h"
 
-/* Which reference it is, that reference's loops, and the step's tag. */
-enum { CNC_MAX_POSITION = 1 + 2 * CNC_MAX_ARITY };
+/* Two numbers that say which of a step's outputs it is, and the step's tag. */
+enum { CNC_MAX_POSITION = 2 + CNC_MAX_ARITY };
 
 /* An entry of a collection's `reductions`. */
 typedef struct cnc_reduction {

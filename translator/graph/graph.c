@@ -88,3 +88,11 @@ const struct graph *graph_read(struct arena *arena, const struct source *source,
     print_complaints(&b);
     return diag->errors == earlier_errors ? b.graph : NULL;
 }
+
+bool has_open_reference(reference_list references)
+{
+    EACH (reference, references)
+        if (reference->open)
+            return true;
+    return false;
+}

@@ -147,6 +147,8 @@ struct graph {
     struct span untranslatable_span;
 };
 
+bool has_open_reference(reference_list references);
+
 /* Parses and checks. NULL if there were errors, which are then in `diag`. */
 const struct graph *graph_read(struct arena *arena, const struct source *source, struct diag *diag);
 

@@ -1,0 +1,297 @@
+/* The glue of a step: its tag functions, in the order of an instance's life. */
+#include "translator/emit/glue.h"
+
+/* One element of one reference, inside its loops and conditions. */
+struct element {
+    const struct glue *glue;
+    const struct reference *reference;
+    struct scope scope;
+    const char *cell, *key;
+};
+
+typedef void element_action(const struct element *element);
+
+static const char *begin_step_function(const struct glue *glue, const char *verb,
+                                       const struct step *step)
+{
+    return begin_glue_function(glue, glue->w, "void", verb, step->name,
+                               "const int64_t *tag, cnc_cell *cells");
+}
+
+static struct scope scope_of(const struct glue *glue, const struct step *step)
+{
+    return with_variables(glue->scope, step->tag, "tag");
+}
+
+static void act(const struct glue *glue, const struct reference *reference, struct scope scope,
+                const char *cell, element_action *action)
+{
+    action(&(struct element){glue, reference, scope, cell, c_tuple(scope, reference->space.tuple)});
+}
+
+static bool can_fault(const struct expr *expr)
+{
+    static const enum expr_kind risky[] = {EXPR_ITEM, EXPR_DIVIDE,     EXPR_REMAINDER,
+                                           EXPR_WRAP, EXPR_SHIFT_LEFT, EXPR_SHIFT_RIGHT};
+    for (size_t i = 0; i < sizeof risky / sizeof *risky; i++)
+        if (expr_contains(expr, risky[i]) &&
+            (risky[i] == EXPR_ITEM || expr_contains(expr, EXPR_VARIABLE)))
+            return true;
+    return false;
+}
+
+/* A false condition makes each element of a range absent. But one that chooses an arm of `$if`, or
+ * that may be what makes the bounds safe to compute, leaves the range empty. */
+static bool guards_whole_range(const struct reference *reference)
+{
+    EACH (loop, reference->space.loops)
+        if (can_fault(loop.first) || can_fault(loop.end))
+            return true;
+    return reference->binding->references.count > 1;
+}
+
+static void emit_ranged(const struct glue *glue, const struct reference *reference, bool allocate,
+                        element_action *action)
+{
+    struct writer *w = glue->w;
+    const struct space *space = &reference->space;
+    const struct expr *outer_guard = guards_whole_range(reference) ? space->guard : NULL;
+    struct nest nest = begin_nest(w, scope_of(glue, reference->step));
+    nest_if(&nest, outer_guard);
+    if (!outer_guard) {
+        open_block(w, "%s", "");
+        nest.blocks++;
+    }
+
+    int index = reference->binding->index;
+    if (allocate) {
+        line(w, "int64_t count = 0;");
+        emit_count(w, nest.scope, &(struct space){.loops = space->loops}, "count");
+        line(w, "if (!cnc_make_cells(cx, &cells[%d], count))", index);
+        line(w, "    return;");
+    }
+    line(w, "cnc_cell *parts = cells[%d].data;", index);
+    line(w, "int64_t n = -1;");
+    nest_if(&nest, outer_guard ? NULL : space->guard);
+    nest_loops(&nest, space);
+    line(w, "n++;");
+    nest_if(&nest, space->filter);
+    act(glue, reference, nest.scope, "&parts[n]", action);
+    end_nest(nest);
+}
+
+/* Returns the function's name, or NULL if there are no bindings. */
+static const char *emit_for_bindings(const struct glue *glue, const char *verb,
+                                     const struct step *step, bool outputs, bool allocate,
+                                     element_action *action)
+{
+    int count = outputs ? step->outputs.count : step->inputs.count;
+    if (count == 0)
+        return NULL;
+
+    const char *function = begin_step_function(glue, verb, step);
+    for (int b = 0; b < count; b++) {
+        const struct binding *binding = outputs ? step->outputs.at[b] : step->inputs.at[b];
+        line(glue->w, "/* %s */", binding->name);
+        EACH (reference, binding->references) {
+            if (binding->ranged) {
+                emit_ranged(glue, reference, allocate, action);
+                continue;
+            }
+            struct nest nest = begin_space(glue->w, scope_of(glue, step), &reference->space);
+            act(glue, reference, nest.scope,
+                arena_printf(glue->arena, "&cells[%d]", binding->index), action);
+            end_nest(nest);
+        }
+    }
+    close_function(glue->w);
+    return function;
+}
+
+static void take(const struct element *e)
+{
+    line(e->glue->w, "cnc_take(cx, %s, %d, %s);", e->cell, e->reference->items->index, e->key);
+}
+
+static const char *c_updated_cell(const struct element *e)
+{
+    const struct reference *reference = e->reference;
+    if (!reference->update)
+        return "NULL";
+    if (!reference->binding->ranged)
+        return arena_printf(e->scope.arena, "&cells[%d]", reference->update->index);
+    return arena_printf(e->scope.arena, "cnc_updated(cx, &cells[%d], &cells[%d], n, %s)",
+                        reference->update->index, reference->binding->index,
+                        c_place(e->scope, reference->span));
+}
+
+static void make(const struct element *e)
+{
+    const struct items *items = e->reference->items;
+    if (items->shape == SHAPE_SCALAR && !e->reference->update)
+        line(e->glue->w, "cnc_make_scalar(cx, %s, %d, %s, sizeof(glue_type_%s));", e->cell,
+             items->index, e->key, items->name);
+    else
+        line(e->glue->w, "cnc_make(cx, %s, %d, %s, %s);", e->cell, items->index, e->key,
+             c_updated_cell(e));
+}
+
+/* Which of the collection's writers it is, and then its number or else the step's tag. */
+static void contribute(const struct element *e)
+{
+    const struct reference *reference = e->reference;
+    struct arena *arena = e->scope.arena;
+    int writer = 0;
+    while (reference->items->writers.at[writer] != reference)
+        writer++;
+
+    const char *rest = "";
+    int depth = 1;
+    for (int k = 0; k < reference->step->tag.count; k++, depth++)
+        rest = arena_printf(arena, "%s, tag[%d]", rest, k);
+    EACH (ordinal, e->glue->t->plan->ordinals) {
+        if (ordinal.reference == reference) {
+            rest = arena_printf(arena, ", %s", c_integer(trusting(e->scope), ordinal.number));
+            depth = 2;
+        }
+    }
+    line(e->glue->w, "cnc_contribute(cx, %d, %s, %s, CNC_TUPLE(%d%s), %d);",
+         reference->items->index, e->key, e->cell, writer, rest, depth);
+}
+
+static void put(const struct element *e)
+{
+    if (e->reference->items->reduction != REDUCE_NONE)
+        contribute(e);
+    else
+        line(e->glue->w, "glue_put_%s(cx, %s, %s);", e->reference->items->name, e->key, e->cell);
+}
+
+static const char *emit_put_tags(struct glue *glue, const struct step *step)
+{
+    if (step->tag_outputs.count == 0)
+        return NULL;
+    const char *function = begin_step_function(glue, "prescribe", step);
+    EACH (reference, step->tag_outputs)
+        emit_tag_puts(glue, scope_of(glue, step), reference);
+    close_function(glue->w);
+    return function;
+}
+
+static const char *emit_list_outputs(const struct glue *glue, const struct step *step)
+{
+    if (step->outputs.count == 0)
+        return NULL;
+    const char *function = begin_step_function(glue, "list", step);
+    EACH (binding, step->outputs) {
+        EACH (reference, binding->references) {
+            if (space_contains(&reference->space, EXPR_ITEM))
+                continue;
+            struct nest nest = begin_space(glue->w, scope_of(glue, step), &reference->space);
+            line(glue->w, "cnc_note_output(cx, %d, %s);", reference->items->index,
+                 c_tuple(nest.scope, reference->space.tuple));
+            end_nest(nest);
+        }
+    }
+    close_function(glue->w);
+    return function;
+}
+
+static void emit_binding_type(struct writer *entry, const struct binding *binding)
+{
+    bool reduced = false;
+    EACH (reference, binding->references)
+        reduced |= binding->is_output && reference->items->reduction != REDUCE_NONE;
+    line(entry, "{.name = \"%s\"%s%s%s},", binding->name, binding->ranged ? ", .ranged = true" : "",
+         binding->value_used ? ", .value_used = true" : "", reduced ? ", .reduced = true" : "");
+}
+
+static void emit_binding_types(struct writer *entry, const struct step *step)
+{
+    line(entry, ".inputs = %d,", step->inputs.count);
+    line(entry, ".outputs = %d,", step->outputs.count);
+    if (step->inputs.count + step->outputs.count == 0)
+        return;
+    open_block(entry, ".bindings = (const cnc_binding_type[])");
+    EACH (binding, step->inputs)
+        emit_binding_type(entry, binding);
+    EACH (binding, step->outputs)
+        emit_binding_type(entry, binding);
+    close_block(entry, "},");
+}
+
+static void emit_life(struct glue *glue, const struct step *step)
+{
+    struct writer *entry = &glue->steps;
+    set_field(entry, "take_inputs", emit_for_bindings(glue, "take", step, false, true, take));
+    set_field(entry, "make_outputs", emit_for_bindings(glue, "make", step, true, true, make));
+    line(entry, ".body = %s_cnc_body_%s,", glue->t->graph->name, step->name);
+    set_field(entry, "put_items", emit_for_bindings(glue, "store", step, true, false, put));
+    set_field(entry, "put_tags", emit_put_tags(glue, step));
+}
+
+static void emit_attributes(struct glue *glue, const struct step *step)
+{
+    static const char *const kinds[] = {[PARALLEL_THREAD] = "CNC_THREAD",
+                                        [PARALLEL_TEAM] = "CNC_TEAM",
+                                        [PARALLEL_GRID] = "CNC_GRID"};
+    const struct {
+        const char *name;
+        const struct expr *value;
+    } attributes[] = {{"iterations", step->iterations},
+                      {"threads", step->threads},
+                      {"shared", step->shared},
+                      {"priority", step->priority}};
+
+    struct writer *entry = &glue->steps;
+    set_flag(entry, "portable", step->portable);
+    set_flag(entry, "has_open_relations", step->open_inputs.count + step->open_outputs.count > 0);
+    set_field(entry, "parallel", kinds[step->parallel]);
+    for (size_t a = 0; a < sizeof attributes / sizeof *attributes; a++)
+        set_field(entry, attributes[a].name,
+                  emit_key_function(glue, attributes[a].name, step->name, step->tag,
+                                    attributes[a].value));
+    line(entry, ".cpu_affinity = %d,", step->cpu_affinity);
+    line(entry, ".gpu_affinity = %d,", step->gpu_affinity);
+}
+
+static void emit_neighbours(struct glue *glue, const struct step *step)
+{
+    struct arena *arena = glue->arena;
+    index_list items = {0}, tags = {0}, prescribers = {0};
+    EACH (binding, step->outputs)
+        EACH (reference, binding->references)
+            add_index(arena, &items, reference->items->index);
+    EACH (reference, step->tag_outputs)
+        add_index(arena, &tags, reference->tags->index);
+    EACH (reference, step->open_outputs) {
+        if (reference->items)
+            add_index(arena, &items, reference->items->index);
+        else
+            add_index(arena, &tags, reference->tags->index);
+    }
+    EACH (prescriber, step->prescribers)
+        add_index(arena, &prescribers, prescriber->index);
+
+    set_field(&glue->steps, "items_written", c_indices(arena, items));
+    set_field(&glue->steps, "tags_written", c_indices(arena, tags));
+    set_field(&glue->steps, "prescribers", c_indices(arena, prescribers));
+}
+
+void emit_step_glue(struct glue *glue, const struct step *step)
+{
+    struct writer *entry = &glue->steps;
+    open_block(entry, "%s", "");
+    line(entry, ".name = \"%s\",", step->name);
+    line(entry, ".arity = %d,", step->tag.count);
+    emit_binding_types(entry, step);
+    emit_life(glue, step);
+    emit_attributes(glue, step);
+    if (is_planned(glue, step))
+        set_field(entry, "count",
+                  emit_counter(glue, "count", step->name, NULL,
+                               glue->t->plan->steps[step->index].domain));
+    set_field(entry, "list_outputs", emit_list_outputs(glue, step));
+    emit_neighbours(glue, step);
+    close_block(entry, "},");
+}
