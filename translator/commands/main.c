@@ -14,9 +14,29 @@ struct command {
     const char *arguments, *summary, *details;
 };
 
+#define NO_PLAN_HELP "  --no-plan       make every step wait for its inputs dynamically\n"
+
 static const struct command commands[] = {
+    {"new", command_new, "NAME", "Make a starter project in the folder NAME", ""},
+    {"run", command_run, "G.cnc [--no-plan] [--NAME=VALUE...]",
+     "Build a graph with G.c and G.kernels.c in a cache, and run it",
+     NO_PLAN_HELP "Other arguments go to the program: `cnc run G.cnc --help` lists them.\n"},
+    {"build", command_build, "G.cnc [SOURCES...] -o EXE [--no-plan] [--shared] [-- FLAGS]",
+     "Build a program from a graph, G.c, G.kernels.c and other sources",
+     "  -o EXE          the program to write\n" NO_PLAN_HELP
+     "  --shared        make a shared library instead\n"
+     "  -- FLAGS        more flags for the compiler and the linker\n"},
+    {"translate", command_translate, "G.cnc -o DIR [OPTIONS...]",
+     "Write G.cnc.h and G.cnc.c for your own build",
+     "  -o DIR          the folder to write them in\n"
+     "  -I DIR          a folder with headers that G.kernels.c includes\n"
+     "  -D NAME[=VALUE] a macro for G.kernels.c, when a device compiles it\n"
+     "  --depfile FILE  list the files that were read, for Make or Ninja\n" NO_PLAN_HELP},
     {"check", command_check, "G.cnc [--explain]", "Report the mistakes in a graph",
      "  --explain       say how each collection is scheduled and freed, and why\n"},
+    {"stubs", command_stubs, "G.cnc", "Write an empty body for each step, in G.kernels.c and G.c",
+     "The bodies for a file that already exists are printed instead.\n"},
+    {"dot", command_dot, "G.cnc", "Print a graph in Graphviz form", ""},
 };
 
 enum { COMMAND_COUNT = sizeof commands / sizeof *commands };

@@ -1,14 +1,14 @@
 #include "translator/commands/report.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "translator/commands/words.h"
+
 struct diag stderr_diag(void)
 {
-    const char *no_colour = getenv("NO_COLOR"), *terminal = getenv("TERM");
-    bool refused = (no_colour && *no_colour) || (terminal && strcmp(terminal, "dumb") == 0);
+    bool refused = getenv_or("NO_COLOR", NULL) || strcmp(getenv_or("TERM", ""), "dumb") == 0;
     return (struct diag){.out = stderr, .colour = !refused && isatty(STDERR_FILENO)};
 }
 

@@ -1,6 +1,7 @@
 #include "translator/commands/words.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 
 void add_word_array(struct arena *arena, word_list *list, const char *const *words)
@@ -21,6 +22,27 @@ void add_new_word(struct arena *arena, word_list *list, const char *word)
         if (strcmp(known, word) == 0)
             return;
     PUSH(arena, *list, word);
+}
+
+char **word_array(struct arena *arena, word_list words)
+{
+    char **array = arena_alloc(arena, ((size_t)words.count + 1) * sizeof *array);
+    for (int i = 0; i < words.count; i++)
+        array[i] = (char *)words.at[i];
+    return array;
+}
+
+word_list option_values(struct arena *arena, word_list flags, const char *option)
+{
+    word_list values = {0};
+    for (int i = 0; i < flags.count; i++) {
+        if (!starts_with(flags.at[i], option))
+            continue;
+        const char *attached = flags.at[i] + strlen(option);
+        if (*attached || ++i < flags.count)
+            PUSH(arena, values, *attached ? attached : flags.at[i]);
+    }
+    return values;
 }
 
 /* Copies the word that starts `text` to `word`, without its quoting. Returns where it ends. */
@@ -76,4 +98,10 @@ bool ends_with(const char *text, const char *end)
 {
     size_t length = strlen(text), end_length = strlen(end);
     return length >= end_length && strcmp(text + length - end_length, end) == 0;
+}
+
+const char *getenv_or(const char *name, const char *fallback)
+{
+    const char *value = getenv(name);
+    return value && *value ? value : fallback;
 }

@@ -14,6 +14,11 @@ typedef path_list word_list;
 void add_word_array(struct arena *arena, word_list *list, const char *const *words);
 void add_word_list(struct arena *arena, word_list *list, word_list words);
 void add_new_word(struct arena *arena, word_list *list, const char *word);
+/* Ends in NULL, as `exec` needs. */
+char **word_array(struct arena *arena, word_list words);
+
+/* The value of each `option` among a compiler's flags, attached or not: "-Ia -I b" gives a, b. */
+word_list option_values(struct arena *arena, word_list flags, const char *option);
 
 /* Splits at white space. Quotes and backslashes work as in a shell, but nothing is expanded. */
 word_list split_words(struct arena *arena, const char *text);
@@ -22,5 +27,8 @@ word_list split_at(struct arena *arena, const char *text, char separator);
 
 bool starts_with(const char *text, const char *start);
 bool ends_with(const char *text, const char *end);
+
+/* `fallback` if the variable is unset or empty. */
+const char *getenv_or(const char *name, const char *fallback);
 
 #endif

@@ -1,0 +1,72 @@
+#include "translator/commands/generate.h"
+
+#include <string.h>
+
+#include "translator/commands/files.h"
+#include "translator/commands/load.h"
+#include "translator/commands/report.h"
+
+const char *beside_graph(struct arena *arena, const char *graph_path, const char *ending)
+{
+    return arena_printf(arena, "%s%s", without_ending(arena, graph_path), ending);
+}
+
+bool begin_translation(struct arena *arena, const char *graph_path, struct translation *t)
+{
+    t->graph = load_graph(arena, graph_path);
+    t->plan = t->graph ? load_plan(arena, t->graph) : NULL;
+    t->header_name = beside_graph(arena, file_name_of(graph_path), ".cnc.h");
+    return t->plan && check_header_name(t->header_name);
+}
+
+bool check_header_name(const char *name)
+{
+    return !strpbrk(name, "\"\r\n") || command_error("C cannot include a file named '%s'", name);
+}
+
+static const char *definition(struct arena *arena, const char *macro)
+{
+    int name_length = (int)strcspn(macro, "=");
+    const char *value = macro[name_length] ? macro + name_length + 1 : "1";
+    return arena_printf(arena, "#define %.*s %.*s\n", name_length, macro, (int)strcspn(value, "\n"),
+                        value);
+}
+
+bool embed_kernels(struct arena *arena, struct translation *t, struct device_files *files,
+                   word_list macros)
+{
+    struct diag diag = stderr_diag();
+    const char *source = device_source(arena, t->graph, files, &diag);
+    for (int i = macros.count - 1; source && i >= 0; i--)
+        source = arena_printf(arena, "%s%s", definition(arena, macros.at[i]), source);
+    t->device_source = source;
+    return diag.errors == 0;
+}
+
+static bool write_output(const struct writer *w, const char *path)
+{
+    return replace_file(w->arena, path, (struct bytes){w->text, w->length}, 0666) ||
+           file_error("write", path);
+}
+
+bool write_translation(struct arena *arena, const struct translation *t, const char *folder,
+                       struct generated_files *files)
+{
+    struct writer header = {.arena = arena}, glue = {.arena = arena};
+    emit_header(&header, t);
+    emit_glue(&glue, t);
+
+    files->header = path_in(arena, folder, t->header_name);
+    files->glue = arena_printf(arena, "%s.c", without_ending(arena, files->header));
+    if (!make_folder(arena, folder, 0777))
+        return file_error("make the folder", folder);
+    return write_output(&header, files->header) && write_output(&glue, files->glue);
+}
+
+bool check_not_an_input(const char *output, word_list inputs)
+{
+    EACH (input, inputs)
+        if (is_same_file(output, input))
+            return command_error("'%s' is an input, and would be overwritten", output);
+    return true;
+}

@@ -1,0 +1,25 @@
+/* Other programs, run side by side and without a shell; and a folder for their files. */
+#ifndef TRANSLATOR_COMMANDS_JOBS_H
+#define TRANSLATOR_COMMANDS_JOBS_H
+
+#include "translator/commands/words.h"
+
+struct job {
+    word_list command;
+
+    bool succeeded;
+    const char *output, *errors; /* what it printed; or why it did not start */
+};
+
+/* Whether all succeeded. They read no input, and nothing is printed. */
+bool run_jobs(struct arena *arena, struct job *jobs, int count);
+
+/* Prints what the job did, on stderr. */
+void show_job(const struct job *job);
+
+/* Makes a private, temporary folder; NULL after an error message. While there is one, a signal to
+ * quit only stops the jobs, and takes effect once the folder has been removed. */
+const char *make_scratch_folder(struct arena *arena);
+void remove_scratch_folder(const char *path);
+
+#endif

@@ -1,0 +1,215 @@
+#include "translator/commands/program.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#include "translator/commands/depfile.h"
+#include "translator/commands/generate.h"
+#include "translator/commands/jobs.h"
+#include "translator/commands/report.h"
+
+struct build {
+    struct arena *arena;
+    const struct recipe *recipe;
+    struct toolchain tools; /* the recipe's, and the graph's packages */
+    struct translation translation;
+    const char *scratch;
+    struct generated_files generated;
+    word_list objects, depfiles, inputs;
+    bool has_cxx;
+};
+
+static const char *source_named_like(const struct recipe *recipe, const char *path)
+{
+    EACH (source, recipe->sources)
+        if (strcmp(file_name_of(source), file_name_of(path)) == 0)
+            return source;
+    return NULL;
+}
+
+void add_default_sources(struct arena *arena, struct recipe *recipe)
+{
+    const char *endings[] = {KERNELS_ENDING, ".c"};
+    for (size_t i = 0; i < sizeof endings / sizeof *endings; i++) {
+        const char *path = beside_graph(arena, recipe->graph_path, endings[i]);
+        if (is_file(path) && !source_named_like(recipe, path))
+            PUSH(arena, recipe->sources, path);
+    }
+}
+
+static bool translate(struct build *b)
+{
+    struct arena *arena = b->arena;
+    const char *path = b->recipe->graph_path;
+    b->translation.no_plan = b->recipe->no_plan;
+    if (!begin_translation(arena, path, &b->translation))
+        return false;
+    EACH (package, b->translation.graph->links)
+        if (!add_package(arena, &b->tools, package))
+            return false;
+
+    word_list flags = {0};
+    add_word_list(arena, &flags, b->tools.c_flags);
+    add_word_list(arena, &flags, b->tools.compile_flags);
+    const char *beside = beside_graph(arena, path, KERNELS_ENDING);
+    const char *given = source_named_like(b->recipe, beside);
+    struct device_files device = {.kernels = given ? given : beside};
+    PUSH(arena, device.include_paths, folder_of(arena, path));
+    add_word_list(arena, &device.include_paths, option_values(arena, flags, "-iquote"));
+    add_word_list(arena, &device.include_paths, option_values(arena, flags, "-I"));
+    if (!embed_kernels(arena, &b->translation, &device, option_values(arena, flags, "-D")))
+        return false;
+
+    PUSH(arena, b->inputs, path);
+    add_word_list(arena, &b->inputs, device.read);
+    add_word_list(arena, &b->inputs, toolchain_inputs(arena, &b->tools));
+    return true;
+}
+
+static bool is_cxx(const char *path)
+{
+    return ends_with(path, ".cc") || ends_with(path, ".cpp") || ends_with(path, ".cxx");
+}
+
+static word_list compiler_command(const struct build *b, bool cxx)
+{
+    word_list command = {0};
+    add_word_list(b->arena, &command, cxx ? b->tools.cxx : b->tools.cc);
+    add_word_list(b->arena, &command, cxx ? b->tools.cxx_flags : b->tools.c_flags);
+    ADD_WORDS(b->arena, &command, "-pthread");
+    if (b->recipe->library_name)
+        ADD_WORDS(b->arena, &command, "-fPIC");
+    if (stderr_diag().colour)
+        ADD_WORDS(b->arena, &command, "-fdiagnostics-color=always");
+    return command;
+}
+
+/* A compiler looks beside the source first, where `cnc translate` may have left an older header. */
+static bool is_beside_old_header(const struct build *b, const char *source)
+{
+    return is_file(path_in(b->arena, folder_of(b->arena, source), b->translation.header_name));
+}
+
+static struct job compilation(struct build *b, const char *source)
+{
+    struct arena *arena = b->arena;
+    const char *object = arena_printf(arena, "%s/%d.o", b->scratch, b->objects.count);
+    const char *depfile = arena_printf(arena, "%s.d", object);
+    PUSH(arena, b->objects, object);
+    PUSH(arena, b->depfiles, depfile);
+    b->has_cxx |= is_cxx(source);
+
+    struct job job = {.command = compiler_command(b, is_cxx(source))};
+    ADD_WORDS(arena, &job.command, "-iquote", b->scratch, "-I", b->scratch, "-I", b->tools.headers,
+              "-iquote", folder_of(arena, b->recipe->graph_path));
+    add_word_list(arena, &job.command, b->tools.compile_flags);
+    if (source != b->generated.glue && is_beside_old_header(b, source))
+        ADD_WORDS(arena, &job.command, "-include", b->generated.header);
+    ADD_WORDS(arena, &job.command, "-MD", "-MT", "object", "-MF", depfile, "-c", source, "-o",
+              object);
+    return job;
+}
+
+static bool note_headers(struct build *b, const char *depfile)
+{
+    struct bytes rule = read_file(b->arena, depfile);
+    if (!rule.at)
+        return command_error("the compiler did not list the headers that it read (-MD)");
+    word_list paths = parse_depfile(b->arena, rule.at);
+    EACH (path, paths)
+        if (!strstr(path, file_name_of(b->scratch)))
+            add_new_word(b->arena, &b->inputs, path);
+    return true;
+}
+
+static bool compile(struct build *b)
+{
+    LIST(struct job) jobs = {0};
+    PUSH(b->arena, jobs, compilation(b, b->generated.glue));
+    EACH (source, b->recipe->sources) {
+        add_new_word(b->arena, &b->inputs, source);
+        if (ends_with(source, ".c") || is_cxx(source))
+            PUSH(b->arena, jobs, compilation(b, source));
+        else
+            PUSH(b->arena, b->objects, source);
+    }
+
+    bool compiled = run_jobs(b->arena, jobs.at, jobs.count);
+    /* The user's files come first, and one failure is enough: a fault in a header repeats. */
+    for (int i = 1; i <= jobs.count; i++) {
+        const struct job *job = &jobs.at[i % jobs.count];
+        show_job(job);
+        if (!job->succeeded)
+            break;
+    }
+    EACH (depfile, b->depfiles)
+        compiled = compiled && note_headers(b, depfile);
+    return compiled;
+}
+
+static bool calls_undefined(word_list linker_lines, const char *symbol)
+{
+    EACH (text, linker_lines) {
+        const char *complaint = strstr(text, "undefined ");
+        const char *found = complaint ? strstr(complaint, symbol) : NULL;
+        const char *after = found ? found + strlen(symbol) : "_";
+        if (*after != '_' && !isalnum((unsigned char)*after))
+            return true;
+    }
+    return false;
+}
+
+/* Says in the graph's words what the linker said. Returns whether a body was missing. */
+static bool report_missing_bodies(const struct build *b, const char *linker_errors)
+{
+    const struct graph *graph = b->translation.graph;
+    word_list lines = split_at(b->arena, linker_errors, '\n');
+    struct diag diag = stderr_diag();
+    EACH (step, graph->steps) {
+        const char *symbol = arena_printf(b->arena, "%s_cnc_body_%s", graph->name, step->name);
+        if (!calls_undefined(lines, symbol))
+            continue;
+        const char *file =
+            beside_graph(b->arena, b->recipe->graph_path, step->portable ? KERNELS_ENDING : ".c");
+        diag_error(&diag, step->span, "step '%s' has no body: write CNC_STEP(%s) in %s", step->name,
+                   step->name, file);
+    }
+    return diag.errors > 0;
+}
+
+static bool link_objects(const struct build *b, struct bytes *code)
+{
+    struct arena *arena = b->arena;
+    const char *output = path_in(arena, b->scratch, "program");
+    struct job job = {.command = compiler_command(b, b->has_cxx)};
+    if (b->recipe->library_name)
+        ADD_WORDS(arena, &job.command, "-shared", "-Wl,--no-undefined", "-Xlinker", "-soname",
+                  "-Xlinker", b->recipe->library_name);
+    add_word_list(arena, &job.command, b->objects);
+    add_word_list(arena, &job.command, b->tools.link_flags);
+    add_run_path(arena, &job.command, folder_of(arena, b->tools.library));
+    ADD_WORDS(arena, &job.command, b->tools.library, "-lm", "-o", output);
+
+    bool linked = run_jobs(arena, &job, 1);
+    if (linked || !report_missing_bodies(b, job.errors))
+        show_job(&job);
+    if (!linked)
+        return false;
+    *code = read_file(arena, output);
+    return code->at || file_error("read", output);
+}
+
+bool build_program(struct arena *arena, const struct recipe *recipe, struct program *program)
+{
+    struct build b = {.arena = arena, .recipe = recipe, .tools = recipe->tools};
+    if (!translate(&b))
+        return false;
+    b.scratch = make_scratch_folder(arena);
+    if (!b.scratch)
+        return false;
+    bool built = write_translation(arena, &b.translation, b.scratch, &b.generated) && compile(&b) &&
+                 link_objects(&b, &program->code);
+    remove_scratch_folder(b.scratch);
+    program->inputs = b.inputs;
+    return built;
+}
