@@ -1,0 +1,2 @@
+paths = executable('paths', translate.process('paths.cnc'), 'paths.kernels.c',
+  dependencies: graph_program)
