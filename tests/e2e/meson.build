@@ -1,0 +1,35 @@
+portable_cases = [
+  'api',
+  'cnc_cuda',
+  'converge',
+  'domains',
+  'expressions',
+  'faults',
+  'lengths',
+  'recursion',
+  'reductions',
+  'ring',
+  'teams',
+  'wavefront',
+]
+host_cases = ['classic', 'habanero', 'open', 'promises']
+
+run_cases = find_program('run.sh')
+e2e_environment = {
+  'CNC': cnc.full_path(),
+  'CC': ' '.join(cc.cmd_array()),
+  'XDG_CACHE_HOME': meson.current_build_dir() / 'cache',
+}
+
+# The CPU comes first, so that the other configurations find the programs in the cache.
+foreach configuration : ['cpu', 'opencl', 'cuda']
+  foreach name : portable_cases + (configuration == 'cpu' ? host_cases : [])
+    folder = name in host_cases ? 'host' : 'portable'
+    test(name + ' on ' + configuration, run_cases,
+      args: [configuration, files(folder / name + '.runs')],
+      env: e2e_environment,
+      depends: core,
+      suite: ['e2e', configuration],
+      timeout: 600)
+  endforeach
+endforeach

@@ -1,0 +1,5 @@
+#include "cnc_cuda.cnc.h"
+
+CNC_STEP(fan)
+{
+}

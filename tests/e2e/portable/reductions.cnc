@@ -1,0 +1,21 @@
+// Reduction items: each operation, elementwise arrays, and the three ways to know when one is whole.
+$param int n = 1000;
+
+[int64_t sum : parity] reduce=sum;
+[int least : ()] reduce=min;
+[double greatest : ()] reduce=max;
+[uint32_t bits : ()] reduce=exclusive_or;
+[int histogram[4] : ()] reduce=sum, zeroed;
+[int64_t squares : residue] reduce=sum, count=n / 2;
+[int64_t unknown : key] reduce=sum;
+[int64_t seen[2] : ()];
+[float harmonic : ()] reduce=sum;
+
+env -> {term : {0..n}};
+{term : i} -> [sum : i % 2], [least : ()], [greatest : ()], [bits : ()], [histogram : ()],
+              [squares : i * i % 2], [unknown : i * i % 3], [harmonic : ()];
+
+env -> {look : ()};
+{look : ()} <- [evens @ sum : 0], [odds @ squares : 1] -> [seen : ()];
+
+[sum], [least], [greatest], [bits], [histogram], [squares], [unknown], [seen], [harmonic] -> env;
