@@ -75,6 +75,7 @@ judge() {
     (($1 == expected_status)) || echo "the exit status is $1, not $expected_status"
     lacks "$work/errors" "${error_parts[@]}"
     [[ ${#error_parts[@]} -gt 0 || ! -s $work/errors ]] || echo "no errors were expected"
+    (($1 != 1 || $(wc -l <"$work/errors") <= 20)) || echo "the report has over 20 lines"
     if ((${#output_parts[@]} > 0)); then
         lacks "$work/output" "${output_parts[@]}"
     else
