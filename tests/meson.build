@@ -12,6 +12,9 @@ suite = declare_dependency(
 # Public graphs and benchmark data. Tests that read them skip when the folder is absent.
 shared_data = meson.project_source_root() / '..' / 'shared'
 
+# For scripts that run `cnc`.
+cnc_environment = {'CNC': cnc.full_path(), 'CC': ' '.join(cc.cmd_array())}
+
 subdir('syntax')
 subdir('graph')
 subdir('analysis')

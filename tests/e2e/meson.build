@@ -15,11 +15,7 @@ portable_cases = [
 host_cases = ['classic', 'habanero', 'open', 'promises']
 
 run_cases = find_program('run.sh')
-e2e_environment = {
-  'CNC': cnc.full_path(),
-  'CC': ' '.join(cc.cmd_array()),
-  'XDG_CACHE_HOME': meson.current_build_dir() / 'cache',
-}
+e2e_environment = cnc_environment + {'XDG_CACHE_HOME': meson.current_build_dir() / 'cache'}
 
 # The CPU comes first, so that the other configurations find the programs in the cache.
 foreach configuration : ['cpu', 'opencl', 'cuda']

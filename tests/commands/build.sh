@@ -1,0 +1,114 @@
+#!/usr/bin/env bash
+# `cnc build`.
+# shellcheck source=tests/commands/harness.sh
+source "$(dirname "$0")/harness.sh"
+
+test_a_program_outlives_its_sources() {
+    write_graph "it's a-graph"
+    cnc build "$PWD/it's a-graph.cnc" -o 'bin/the program' --no-plan
+    rm ./*.*
+    prints 'y = 10' 'bin/the program' --n=5
+}
+
+test_sources_and_flags_are_added() {
+    write_graph
+    mkdir inc
+    echo '#define FACTOR (BASE + 1)' >inc/factor.h
+    rm factor.h
+    cat >main.cpp <<'END'
+#include <iostream>
+#include "g.cnc.h"
+int main()
+{
+    g_params params = g_defaults();
+    g_graph *g = g_create(&params, nullptr);
+    if (g_run(g) == CNC_OK)
+        std::cout << *g_get_y(g) << '\n';
+    g_destroy(g);
+}
+END
+    CXXFLAGS='-Wall -Wextra -Wpedantic -Werror' \
+        cnc build g.cnc main.cpp ./g.kernels.c -o program -- -I inc -DBASE=9 -lm
+    prints 210 ./program
+}
+
+test_a_failed_build_names_the_line_and_keeps_the_old_program() {
+    write_graph
+    echo old >program
+    echo 'int broken = ;' >>g.kernels.c
+    refuses 1 'g.kernels.c:4:' cnc build g.cnc -o program
+    refuses 1 "cannot read 'absent.c'" cnc build g.cnc absent.c -o program
+    CC=no-such-compiler refuses 1 "cannot run 'no-such-compiler'" cnc build g.cnc -o program
+    prints old cat program
+}
+
+test_a_missing_body_is_named() {
+    write_graph
+    rm g.kernels.c
+    refuses 1 "error: step 'scale' has no body: write CNC_STEP(scale) in g.kernels.c" \
+        cnc build g.cnc -o program
+    refuses 1 'CNC_STEP(scale)' cnc build g.cnc --shared -o libg.so
+}
+
+test_an_input_is_never_overwritten() {
+    write_graph
+    refuses 1 "'factor.h' is an input" cnc build g.cnc -o factor.h
+    prints '#define FACTOR 2' cat factor.h
+}
+
+test_an_old_header_beside_the_sources_is_ignored() {
+    write_graph
+    cnc translate g.cnc -o .
+    sed -i 's/int n = 21/double unused = 1; $param int n = 4/' g.cnc
+    prints 'y = 8' cnc run g.cnc
+}
+
+test_link_asks_pkg_config() {
+    write_graph
+    # shellcheck disable=SC2016 # the graph's dollar sign
+    echo '$link "seven";' >>g.cnc
+    refuses 1 'link "seven"' cnc build g.cnc -o program
+
+    local prefix="$XDG_CACHE_HOME/the prefix"
+    mkdir -p "$prefix"
+    echo 'int seven(void) { return 7; }' | $compiler -shared -fPIC -x c - -o "$prefix/libseven.so"
+    printf '%s\n' 'Name: seven' 'Description:' 'Version: 1' "Cflags: -DTIMES=10" \
+        "Libs: -L${prefix// /\\ } -lseven" >"$prefix/seven.pc"
+    printf '%s\n' 'int seven(void);' '#define FACTOR seven() * TIMES' >factor.h
+    PKG_CONFIG_PATH=$prefix cnc build g.cnc -o program
+    prints 'y = 70' ./program --n=1
+}
+
+test_two_graphs_share_a_process_through_a_library() {
+    write_graph first
+    write_graph second
+    cnc build second.cnc --shared -o libsecond.so
+    cnc translate second.cnc -o .
+    cat >first.c <<'END'
+#include <stdio.h>
+#include "first.cnc.h"
+#include "second.cnc.h"
+int main(void)
+{
+    first_graph *a = first_create(&(first_params){.n = 1}, NULL);
+    second_graph *b = second_create(&(second_params){.n = 5}, NULL);
+    if (first_run(a) == CNC_OK && second_run(b) == CNC_OK)
+        printf("%d %d\n", *first_get_y(a), *second_get_y(b));
+    first_destroy(a);
+    second_destroy(b);
+}
+END
+    cnc build first.cnc libsecond.so -o program
+    LD_LIBRARY_PATH=. prints '2 10' ./program
+}
+
+test_an_interrupted_build_leaves_nothing_behind() {
+    write_graph
+    # shellcheck disable=SC2016 # for the script to expand
+    printf '%s\n' '#!/bin/sh' 'kill $PPID' 'exec sleep 60' >slow
+    chmod +x slow
+    CC=./slow refuses 143 '' cnc build g.cnc -o program
+    [[ ! -e program ]]
+}
+
+run_tests
