@@ -2,7 +2,12 @@ project('cnc', 'c',
   version: '0.1.0',
   license: 'BSD-3-Clause',
   meson_version: '>= 1.0',
-  default_options: ['c_std=c11', 'warning_level=2', 'buildtype=debugoptimized'])
+  default_options: [
+    'c_std=c11',
+    'warning_level=2',
+    'buildtype=debugoptimized',
+    'pkgconfig.relocatable=true',
+  ])
 
 add_project_arguments('-D_GNU_SOURCE', language: 'c')
 
@@ -19,5 +24,8 @@ subdir('translator')
 core = [cnc]
 alias_target('core', core)
 
-subdir('examples')
-subdir('tests')
+subdir('packaging')
+if not meson.is_subproject()
+  subdir('examples')
+  subdir('tests')
+endif

@@ -2,11 +2,11 @@
 fast_flags = cc.get_supported_arguments('-O3', '-march=native', '-fopenmp-simd', '-fno-math-errno')
 
 # `cnc` finds the headers and the library from its own folder, so that a prefix can be moved.
+relative_path = ['realpath', '-ms', '--relative-to']
 from_bindir = {}
 foreach folder : ['includedir', 'libdir']
-  from_bindir += {folder: run_command('realpath', '-ms',
-    '--relative-to', get_option('prefix') / get_option('bindir'),
-    get_option('prefix') / get_option(folder),
+  from_bindir += {folder: run_command(relative_path,
+    get_option('prefix') / get_option('bindir'), get_option('prefix') / get_option(folder),
     check: true).stdout().strip()}
 endforeach
 
