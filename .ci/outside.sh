@@ -21,9 +21,9 @@ gives() {
 }
 
 # The files come from the manual, so that it is what is tested.
-from_manual() {
+copy_from_manual() {
     awk -v first="# $1" '$0 == first { copying = 1 } /^```/ { copying = 0 } copying' \
-        "$checkout/docs/building.md" | grep ''
+        "$checkout/docs/building.md" >"$1"
 }
 
 enter_new_project() {
@@ -65,7 +65,7 @@ CNC=$prefix/bin/cnc CC=clang \
     quietly "$checkout/tests/e2e/run.sh" cpu "$checkout"/tests/e2e/*/{api,open,teams}.runs
 
 enter_new_project Make
-from_manual Makefile >Makefile
+copy_from_manual Makefile
 export PKG_CONFIG_PATH=$prefix/lib/pkgconfig
 rebuilds ./area make
 quietly cc area*.c -I "$prefix/include" "$prefix/lib/libcnc.a" -lhwloc -lm -o static
@@ -73,14 +73,15 @@ gives 'pi = 1.57079' ./static
 unset PKG_CONFIG_PATH
 
 enter_new_project CMake
-from_manual CMakeLists.txt >CMakeLists.txt
+copy_from_manual CMakeLists.txt
 quietly cmake -B build -DCMAKE_PREFIX_PATH="$prefix"
 rebuilds build/area cmake --build build
 
 enter_new_project Meson
-from_manual meson.build >meson.build
+copy_from_manual meson.build
 mkdir subprojects
-from_manual subprojects/cnc.wrap | sed "s|^url = .*|url = file://$checkout|" >subprojects/cnc.wrap
+copy_from_manual subprojects/cnc.wrap
+sed -i "s|^url = .*|url = file://$checkout|" subprojects/cnc.wrap
 quietly meson setup build --force-fallback-for cnc
 rebuilds build/area meson compile -C build
 

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # `cnc build`.
+# shellcheck disable=SC2016 # dollar signs that belong to graphs and scripts
 # shellcheck source=tests/commands/harness.sh
 source "$(dirname "$0")/harness.sh"
 
@@ -65,7 +66,6 @@ test_an_old_header_beside_the_sources_is_ignored() {
 
 test_link_asks_pkg_config() {
     write_graph
-    # shellcheck disable=SC2016 # the graph's dollar sign
     echo '$link "seven";' >>g.cnc
     refuses 1 'link "seven"' cnc build g.cnc -o program
 
@@ -104,7 +104,6 @@ END
 
 test_an_interrupted_build_leaves_nothing_behind() {
     write_graph
-    # shellcheck disable=SC2016 # for the script to expand
     printf '%s\n' '#!/bin/sh' 'kill $PPID' 'exec sleep 60' >slow
     chmod +x slow
     CC=./slow refuses 143 '' cnc build g.cnc -o program

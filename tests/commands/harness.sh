@@ -55,27 +55,6 @@ CNC_STEP(scale) { *y = n * FACTOR; }
 END
 }
 
-run_tests() {
-    local name status failed=0
-    root=$(mktemp -d) || exit 1
-    trap 'chmod -R u+w "$root"; rm -rf "$root"' EXIT
-    for name in $(compgen -A function test_); do
-        (
-            set -e
-            export XDG_CACHE_HOME="$root/$name/a cache" TMPDIR="$root/$name/temporary files"
-            local folder="$root/$name/it's \"here\"; \$x #1"
-            mkdir -p "$TMPDIR" "$folder"
-            cd "$folder"
-            "$name"
-            prints '' ls -A "$TMPDIR"
-        )
-        status=$? # within a condition, `set -e` would do nothing
-        ((status == 0)) || failed=1
-        echo "$name: exit status $status"
-    done
-    exit "$failed"
-}
-
 # Makes $CC a wrapper that counts links, for `builds`, and then runs the script `after-link`.
 watch_compiler() {
     : >links
@@ -95,4 +74,25 @@ builds() {
     : >links
     prints "${@:2}"
     (($(wc -l <links) == $1)) || fail "$(wc -l <links) builds, not $1, from: ${*:3}"
+}
+
+run_tests() {
+    local name status failed=0
+    root=$(mktemp -d) || exit 1
+    trap 'chmod -R u+w "$root"; rm -rf "$root"' EXIT
+    for name in $(compgen -A function test_); do
+        (
+            set -e
+            export XDG_CACHE_HOME="$root/$name/a cache" TMPDIR="$root/$name/temporary files"
+            local folder="$root/$name/it's \"here\"; \$x #1"
+            mkdir -p "$TMPDIR" "$folder"
+            cd "$folder"
+            "$name"
+            prints '' ls -A "$TMPDIR"
+        )
+        status=$? # within a condition, `set -e` would do nothing
+        ((status == 0)) || failed=1
+        echo "$name: exit status $status"
+    done
+    return "$failed"
 }
