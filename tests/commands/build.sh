@@ -12,7 +12,7 @@ test_a_program_outlives_its_sources() {
 }
 
 test_sources_and_flags_are_added() {
-    write_graph
+    write_graph g
     mkdir inc
     echo '#define FACTOR (BASE + 1)' >inc/factor.h
     rm factor.h
@@ -34,7 +34,7 @@ END
 }
 
 test_a_failed_build_names_the_line_and_keeps_the_old_program() {
-    write_graph
+    write_graph g
     echo old >program
     echo 'int broken = ;' >>g.kernels.c
     refuses 1 'g.kernels.c:4:' cnc build g.cnc -o program
@@ -44,7 +44,7 @@ test_a_failed_build_names_the_line_and_keeps_the_old_program() {
 }
 
 test_a_missing_body_is_named() {
-    write_graph
+    write_graph g
     rm g.kernels.c
     refuses 1 "error: step 'scale' has no body: write CNC_STEP(scale) in g.kernels.c" \
         cnc build g.cnc -o program
@@ -52,20 +52,20 @@ test_a_missing_body_is_named() {
 }
 
 test_an_input_is_never_overwritten() {
-    write_graph
+    write_graph g
     refuses 1 "'factor.h' is an input" cnc build g.cnc -o factor.h
     prints '#define FACTOR 2' cat factor.h
 }
 
 test_an_old_header_beside_the_sources_is_ignored() {
-    write_graph
+    write_graph g
     cnc translate g.cnc -o .
     sed -i 's/int n = 21/double unused = 1; $param int n = 4/' g.cnc
     prints 'y = 8' cnc run g.cnc
 }
 
 test_link_asks_pkg_config() {
-    write_graph
+    write_graph g
     echo '$link "seven";' >>g.cnc
     refuses 1 'link "seven"' cnc build g.cnc -o program
 
@@ -103,7 +103,7 @@ END
 }
 
 test_an_interrupted_build_leaves_nothing_behind() {
-    write_graph
+    write_graph g
     printf '%s\n' '#!/bin/sh' 'kill $PPID' 'exec sleep 60' >slow
     chmod +x slow
     CC=./slow refuses 143 '' cnc build g.cnc -o program

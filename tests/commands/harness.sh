@@ -37,9 +37,9 @@ refuses() {
         fail "exit status $status and '$found', not $1 and '$2', from: ${*:3}"
 }
 
-# write_graph [NAME]: a program that prints "y = " and n times FACTOR, which a header sets to 2.
+# write_graph NAME: a program that prints "y = " and n times FACTOR, which a header sets to 2.
 write_graph() {
-    local name=${1:-g}
+    local name=$1
     cat >"$name.cnc" <<'END'
 $param int n = 21;
 [int y : ()];
@@ -81,9 +81,9 @@ run_tests() {
     root=$(mktemp -d) || exit 1
     trap 'chmod -R u+w "$root"; rm -rf "$root"' EXIT
     for name in $(compgen -A function test_); do
+        export XDG_CACHE_HOME="$root/$name/a cache" TMPDIR="$root/$name/temporary files"
         (
             set -e
-            export XDG_CACHE_HOME="$root/$name/a cache" TMPDIR="$root/$name/temporary files"
             local folder="$root/$name/it's \"here\"; \$x #1"
             mkdir -p "$TMPDIR" "$folder"
             cd "$folder"

@@ -4,13 +4,13 @@
 source "$(dirname "$0")/harness.sh"
 
 begin() {
-    write_graph
+    write_graph g
     watch_compiler
     builds 1 'y = 42' cnc run g.cnc
 }
 
 test_arguments_input_and_status_are_the_programs() {
-    write_graph
+    write_graph g
     cat >g.c <<'END'
 #include <stdio.h>
 int main(int argc, char **argv)
@@ -49,7 +49,7 @@ test_flags_and_the_compiler_count_as_changes() {
 }
 
 test_headers_are_followed_through_awkward_paths() {
-    write_graph
+    write_graph g
     watch_compiler
     builds 1 'y = 42' cnc run "$PWD/g.cnc"
     builds 0 'y = 42' cnc run "$PWD/g.cnc"
@@ -58,7 +58,7 @@ test_headers_are_followed_through_awkward_paths() {
 }
 
 test_an_edit_during_the_build_is_not_lost() {
-    write_graph
+    write_graph g
     watch_compiler
     echo 'echo "#define FACTOR 3" >factor.h; rm after-link' >after-link
     builds 1 'y = 42' cnc run g.cnc
@@ -99,7 +99,7 @@ test_a_cache_that_others_control_is_not_used() {
 
 test_eight_processes_fill_the_cache_at_once() {
     local n processes=()
-    write_graph
+    write_graph g
     watch_compiler
     for n in {1..8}; do
         prints "y = $((2 * n))" cnc run g.cnc --n="$n" &

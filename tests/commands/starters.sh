@@ -31,7 +31,7 @@ test_stubs_compile() {
 }
 
 test_stubs_overwrite_nothing() {
-    write_graph
+    write_graph g
     echo mine >g.kernels.c
     mentions 'CNC_STEP(scale)' cnc stubs g.cnc
     prints mine cat g.kernels.c

@@ -36,20 +36,20 @@ test_a_bad_graph_is_status_1_and_nothing_is_written() {
 }
 
 test_check_and_dot_describe_a_graph() {
-    write_graph
+    write_graph g
     prints '' cnc check g.cnc
     mentions planned cnc check --explain g.cnc
     mentions digraph cnc dot g.cnc
 }
 
 test_output_that_is_lost_is_an_error() {
-    write_graph
+    write_graph g
     draw_on_a_full_disk() { cnc dot g.cnc >/dev/full; }
     refuses 1 'cannot write the output' draw_on_a_full_disk
 }
 
 test_translate_gives_the_same_bytes_in_any_folder() {
-    write_graph
+    write_graph g
     cnc translate g.cnc -o one
     cnc translate g.cnc -o 'a new/folder'
     prints $'g.cnc.c\ng.cnc.h' ls -A one
@@ -58,7 +58,7 @@ test_translate_gives_the_same_bytes_in_any_folder() {
 }
 
 test_a_depfile_lists_the_headers_of_the_kernels() {
-    write_graph
+    write_graph g
     mkdir 'my $ headers#'
     mv factor.h 'my $ headers#'
     cnc translate g.cnc -o out -I 'my $ headers#' --depfile g.d

@@ -16,9 +16,9 @@ bool command_error(const char *format, ...)
 {
     va_list args;
     va_start(args, format);
-    fputs("cnc: error: ", stderr);
-    vfprintf(stderr, format, args);
-    fputc('\n', stderr);
+    struct arena arena = {0}; /* one write, since other processes may share the stream */
+    fprintf(stderr, "cnc: error: %s\n", arena_vprintf(&arena, format, args));
+    arena_free(&arena);
     va_end(args);
     return false;
 }
