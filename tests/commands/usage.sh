@@ -42,9 +42,12 @@ test_check_and_dot_describe_a_graph() {
     mentions digraph cnc dot g.cnc
 }
 
+draw_on_a_full_disk() {
+    cnc dot g.cnc >/dev/full
+}
+
 test_output_that_is_lost_is_an_error() {
     write_graph g
-    draw_on_a_full_disk() { cnc dot g.cnc >/dev/full; }
     refuses 1 'cannot write the output' draw_on_a_full_disk
 }
 

@@ -117,7 +117,7 @@ finish_run() {
 
 run_case() {
     local graph=${1%.runs}.cnc text number=1 started=false ok=true device_was_used=false
-    [[ $(head -n 1 "$1") == 'version 1' ]] || ! echo "$1:1: expected 'version 1'" || return
+    head -n 1 "$1" | grep -qw 'version 1' || ! echo "$1:1: expected 'version 1'" || return
     while ((++number)) && IFS= read -r text; do
         case $text in
         '' | '#'*) ;;
@@ -134,7 +134,7 @@ run_case() {
         'on cpu') cpu_only=true ;;
         *) echo "$1:$number: cannot understand '$text'" && return 1 ;;
         esac
-    done < <(awk 'NR > 1' "$1")
+    done < <(awk 'NR > 1 { sub(/[ \r]+$/, ""); print }' "$1")
     $started && finish_run && $ok || return
     $device_was_used || ! echo "no step ran on $device"
 }
