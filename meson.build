@@ -21,7 +21,7 @@ subdir('runtime')
 subdir('translator')
 
 # What an installation holds, and all that a graph program needs when it runs.
-core = [cnc, libcnc]
+core = [cnc, libcnc, backends]
 alias_target('core', core)
 
 subdir('packaging')

@@ -16,4 +16,5 @@ graph_program = declare_dependency(
   compile_args: fast_flags + cc.get_supported_arguments('-ffp-contract=fast'),
   dependencies: [cnc_dep, libm])
 
+subdir('common')
 subdir('tutorial')

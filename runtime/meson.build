@@ -10,7 +10,8 @@ libcnc_static = static_library('cnc', runtime_sources,
   include_directories: root,
   dependencies: runtime_dependencies,
   gnu_symbol_visibility: 'hidden',
-  pic: true)
+  pic: true,
+  install: true)
 libcnc = shared_library('cnc',
   link_whole: libcnc_static,
   dependencies: runtime_dependencies,

@@ -10,7 +10,7 @@ enum { EXIT_USAGE = 2 };
 
 int command_build(struct arena *arena, int argc, char **argv);
 int command_check(struct arena *arena, int argc, char **argv);
-int command_devices(int argc, char **argv);
+int command_devices(struct arena *arena, int argc, char **argv);
 int command_dot(struct arena *arena, int argc, char **argv);
 int command_new(struct arena *arena, int argc, char **argv);
 int command_run(struct arena *arena, int argc, char **argv);

@@ -20,8 +20,9 @@ static void print_device(const cnc_device_report *device, void *user)
     putchar('\n');
 }
 
-int command_devices(int argc, char **argv)
+int command_devices(struct arena *arena, int argc, char **argv)
 {
+    (void)arena;
     if (argc > 1) {
         command_error("unexpected argument '%s'", argv[1]);
         return EXIT_USAGE;

@@ -37,6 +37,8 @@ static const struct command commands[] = {
     {"stubs", command_stubs, "G.cnc", "Write an empty body for each step, in G.kernels.c and G.c",
      "The bodies for a file that already exists are printed instead.\n"},
     {"dot", command_dot, "G.cnc", "Print a graph in Graphviz form", ""},
+    {"devices", command_devices, "", "List the devices that were found, and why others were not",
+     ""},
 };
 
 enum { COMMAND_COUNT = sizeof commands / sizeof *commands };
