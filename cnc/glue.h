@@ -281,6 +281,12 @@ CNC_API void cnc_put_tag_later(cnc_context *cx, int tags, const int64_t *tag);
 
 /* ---- Called by the typed host API ---- */
 
+/* Starts each function of that API. A library for other languages compiles G.cnc.c with this set to
+ * CNC_API, so that they have symbols to call. */
+#ifndef CNC_HOST_CALL
+#define CNC_HOST_CALL static inline
+#endif
+
 typedef struct cnc_graph cnc_graph;
 
 /* NULL only if there is no memory at all; every other function accepts that. */

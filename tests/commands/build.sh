@@ -99,7 +99,8 @@ int main(void)
 }
 END
     cnc build first.cnc libsecond.so -o program
-    LD_LIBRARY_PATH=. prints '2 10' ./program
+    prints '2 10' ./program
+    mentions 'T second_get_y' nm -D libsecond.so
 }
 
 test_an_interrupted_build_leaves_nothing_behind() {

@@ -4,6 +4,7 @@
 set -u
 
 export CFLAGS=-O0 CNC_DEVICES=cpu
+unset LD_LIBRARY_PATH
 compiler=${CC:-cc}
 
 cnc() {

@@ -15,7 +15,9 @@ struct build {
     struct translation translation;
     const char *scratch;
     struct generated_files generated;
-    word_list objects, depfiles, inputs;
+    word_list objects, depfiles; /* made here */
+    word_list prebuilt;          /* the sources that only the linker reads */
+    word_list inputs;
     bool has_cxx;
 };
 
@@ -103,7 +105,10 @@ static struct job compilation(struct build *b, const char *source)
     ADD_WORDS(arena, &job.command, "-iquote", b->scratch, "-I", b->scratch, "-I", b->tools.headers,
               "-iquote", folder_of(arena, b->recipe->graph_path));
     add_word_list(arena, &job.command, b->tools.compile_flags);
-    if (source != b->generated.glue && is_beside_old_header(b, source))
+    bool is_glue = source == b->generated.glue;
+    if (is_glue && b->recipe->library_name)
+        ADD_WORDS(arena, &job.command, "-DCNC_HOST_CALL=CNC_API");
+    if (!is_glue && is_beside_old_header(b, source))
         ADD_WORDS(arena, &job.command, "-include", b->generated.header);
     ADD_WORDS(arena, &job.command, "-MD", "-MT", "object", "-MF", depfile, "-c", source, "-o",
               object);
@@ -131,7 +136,7 @@ static bool compile(struct build *b)
         if (ends_with(source, ".c") || is_cxx(source))
             PUSH(b->arena, jobs, compilation(b, source));
         else
-            PUSH(b->arena, b->objects, source);
+            PUSH(b->arena, b->prebuilt, source);
     }
 
     bool compiled = run_jobs(b->arena, jobs.at, jobs.count);
@@ -186,6 +191,10 @@ static bool link_objects(const struct build *b, struct bytes *code)
         ADD_WORDS(arena, &job.command, "-shared", "-Wl,--no-undefined", "-Xlinker", "-soname",
                   "-Xlinker", b->recipe->library_name);
     add_word_list(arena, &job.command, b->objects);
+    add_word_list(arena, &job.command, b->prebuilt);
+    EACH (path, b->prebuilt)
+        if (ends_with(path, ".so") && real_path(arena, path))
+            add_run_path(arena, &job.command, real_path(arena, folder_of(arena, path)));
     add_word_list(arena, &job.command, b->tools.link_flags);
     add_run_path(arena, &job.command, folder_of(arena, b->tools.library));
     ADD_WORDS(arena, &job.command, b->tools.library, "-lm", "-o", output);

@@ -34,7 +34,7 @@ static void emit_types(struct writer *w, const struct graph *graph)
 
 static void emit_creation(struct writer *w, const char *g)
 {
-    open_function(w, "static inline %s_params %s_defaults(void)", g, g);
+    open_function(w, "CNC_HOST_CALL %s_params %s_defaults(void)", g, g);
     line(w, "%s_params cnc_params;", g);
     line(w, "memset(&cnc_params, 0, sizeof cnc_params);");
     line(w, "%s_cnc_type.set_defaults(&cnc_params);", g);
@@ -43,14 +43,14 @@ static void emit_creation(struct writer *w, const char *g)
 
     line(w, "/* Takes each --NAME=VALUE that names a parameter out of the arguments. */");
     open_function(
-        w, "static inline cnc_status %s_parse_args(%s_params *params, int *argc, char **argv)", g,
+        w, "CNC_HOST_CALL cnc_status %s_parse_args(%s_params *params, int *argc, char **argv)", g,
         g);
     line(w, "return cnc_parse_args(&%s_cnc_type, params, argc, argv);", g);
     close_function(w);
 
     line(w, "/* Either may be NULL, for the defaults. A failure here is reported by %s_run. */", g);
     open_function(
-        w, "static inline %s_graph *%s_create(const %s_params *params, const cnc_options *options)",
+        w, "CNC_HOST_CALL %s_graph *%s_create(const %s_params *params, const cnc_options *options)",
         g, g, g);
     line(w, "return (%s_graph *)cnc_graph_create(&%s_cnc_type, params, options);", g, g);
     close_function(w);
@@ -70,7 +70,7 @@ static void emit_life(struct writer *w, const char *g)
         {"void ", "destroy", "", "cnc_graph_destroy"},
     };
     for (size_t i = 0; i < sizeof wrappers / sizeof *wrappers; i++) {
-        open_function(w, "static inline %s%s_%s(%s%s_graph *cnc_g)", wrappers[i].result, g,
+        open_function(w, "CNC_HOST_CALL %s%s_%s(%s%s_graph *cnc_g)", wrappers[i].result, g,
                       wrappers[i].name, wrappers[i].qualifier, g);
         line(w, "%s((%scnc_graph *)cnc_g);", wrappers[i].call, wrappers[i].qualifier);
         close_function(w);
@@ -87,7 +87,7 @@ struct subject {
 /* Opens a function of the graph, a key, and `rest`. */
 static void begin_keyed(struct subject s, const char *result, const char *verb, const char *rest)
 {
-    open_function(s.w, "static inline %s%s_%s_%s(%s_graph *cnc_g%s%s)", result, s.g, verb, s.name,
+    open_function(s.w, "CNC_HOST_CALL %s%s_%s_%s(%s_graph *cnc_g%s%s)", result, s.g, verb, s.name,
                   s.g, repeated(s.w->arena, ", int64_t cnc_k#", s.arity), rest);
     emit_key_array(s.w, s.arity);
 }
@@ -97,7 +97,7 @@ static void emit_boxed(struct subject s, const char *verb, const char *pointer, 
                        const char *rest)
 {
     struct arena *arena = s.w->arena;
-    open_function(s.w, "static inline cnc_status %s_%s_range_%s(%s_graph *cnc_g%s, %scnc_data)",
+    open_function(s.w, "CNC_HOST_CALL cnc_status %s_%s_range_%s(%s_graph *cnc_g%s, %scnc_data)",
                   s.g, verb, s.name, s.g,
                   repeated(arena, ", int64_t cnc_first#, int64_t cnc_end#", s.arity), pointer);
     line(s.w, "const int64_t cnc_box[] = {%s0};",
@@ -147,7 +147,7 @@ static void emit_gets(struct subject s, const struct items *items)
 
     line(s.w, "/* The visitor gets the key, the elements, their number, and `cnc_with`. */");
     open_function(s.w,
-                  "static inline cnc_status %s_each_%s(%s_graph *cnc_g, "
+                  "CNC_HOST_CALL cnc_status %s_each_%s(%s_graph *cnc_g, "
                   "void (*cnc_visit)(const int64_t *, %s, int64_t, void *), void *cnc_with)",
                   s.g, s.name, s.g, pointer);
     line(s.w, "return cnc_graph_each((cnc_graph *)cnc_g, %d, (cnc_visitor *)cnc_visit, cnc_with);",
