@@ -62,7 +62,7 @@ done
 enter_new_project 'cnc run'
 gives 'pi = 3.14159' "$prefix/bin/cnc" run area.cnc
 CNC=$prefix/bin/cnc CC=clang \
-    quietly "$checkout/tests/e2e/run.sh" cpu "$checkout"/tests/e2e/*/{api,open,teams}.runs
+    quietly "$checkout/tests/e2e/run.sh" cpu "$checkout"/tests/e2e/*/{open,reductions,teams}.runs
 
 enter_new_project Make
 copy_from_manual Makefile
