@@ -68,6 +68,7 @@ enter_new_project Make
 copy_from_manual Makefile
 export PKG_CONFIG_PATH=$prefix/lib/pkgconfig
 rebuilds ./area make
+gives -lhwloc pkg-config --static --libs cnc
 quietly cc area*.c -I "$prefix/include" "$prefix/lib/libcnc.a" -lhwloc -lm -o static
 gives 'pi = 1.57079' ./static
 unset PKG_CONFIG_PATH

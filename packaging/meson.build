@@ -3,6 +3,7 @@ run_path = get_option('prefix') == '/usr' ? [] : ['-Wl,-rpath,${libdir}']
 import('pkgconfig').generate(libcnc,
   description: 'Concurrent Collections for CPUs and GPUs',
   libraries: ['-lm', run_path],
+  libraries_private: runtime_dependencies,
   variables: ['translator=' + '${prefix}' / get_option('bindir') / 'cnc'])
 
 cmake_folder = get_option('libdir') / 'cmake' / 'cnc'
