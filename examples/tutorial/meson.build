@@ -1,1 +1,7 @@
+subdir('cholesky')
+subdir('jacobi')
+subdir('mandelbrot')
 subdir('paths')
+subdir('pipeline')
+subdir('queens')
+subdir('smith_waterman')

@@ -1,0 +1,3 @@
+executable('cholesky', translate.process('cholesky.cnc'),
+  'cholesky.kernels.c',
+  dependencies: graph_program)

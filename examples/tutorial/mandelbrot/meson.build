@@ -1,0 +1,3 @@
+executable('mandelbrot', translate.process('mandelbrot.cnc'),
+  'mandelbrot.kernels.c', 'mandelbrot.c',
+  dependencies: graph_program)
