@@ -18,3 +18,4 @@ graph_program = declare_dependency(
 
 subdir('common')
 subdir('tutorial')
+subdir('grande')

@@ -1,0 +1,3 @@
+grande += executable('crypt', translate.process('crypt.cnc'),
+  'crypt.kernels.c', 'main.c', 'baselines.c',
+  dependencies: grande_program)

@@ -1,0 +1,3 @@
+grande += executable('series', translate.process('series.cnc'),
+  'series.kernels.c', 'main.c', 'baselines.c',
+  dependencies: grande_program)
