@@ -1,0 +1,62 @@
+"""Runs programs, in unittest cases, on the kind of device that $CNC_DEVICES names."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+CNC = os.environ.get("CNC", "cnc")
+KIND = os.environ.setdefault("CNC_DEVICES", "cpu")
+DEVICE = KIND if KIND == "cpu" else f"{KIND}:0"
+
+cpu_only = unittest.skipUnless(KIND == "cpu", "it does not depend on the device")
+
+
+class DeviceTest(unittest.TestCase):
+    def setUp(self) -> None:
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+
+    def launch(self, command: list[str], status: int) -> "subprocess.CompletedProcess[str]":
+        stats = self.folder / "stats.json"
+        stats.unlink(missing_ok=True)
+        done = subprocess.run(
+            command,
+            cwd=self.folder,
+            env={**os.environ, "CNC_STATS": str(stats)},
+            capture_output=True,
+            text=True,
+            timeout=300,
+            check=False,
+        )
+        self.assertEqual(done.returncode, status, f"{' '.join(command)}\n{done.stderr}")
+        return done
+
+    def output(self, command: list[str]) -> str:
+        """Of a run that succeeds, with steps on the device."""
+        done = self.launch(command, 0)
+        self.assertEqual(done.stderr, "")
+        stats = json.loads((self.folder / "stats.json").read_text())
+        self.assertGreater(stats["steps_by_device"].get(DEVICE, 0), 0, f"no step ran on {DEVICE}")
+        return done.stdout
+
+    def assert_fails(self, command: list[str], status: int, message: str) -> None:
+        self.assertIn(message, self.launch(command, status).stderr)
+
+    def assert_near(self, values: list[float], expected: list[float], tolerance: float) -> None:
+        self.assertEqual(len(values), len(expected))
+        for value, wanted in zip(values, expected):
+            self.assertLessEqual(abs(value - wanted), tolerance, f"{value} is not {wanted}")
+
+
+def main() -> None:
+    """Exits with 77 if the device is absent."""
+    if KIND != "cpu":
+        found = subprocess.run([CNC, "devices"], capture_output=True, text=True, check=True).stdout
+        if not any(line.startswith(DEVICE) for line in found.splitlines()):
+            sys.exit(77)
+    unittest.main()
