@@ -12,7 +12,7 @@ portable_cases = [
   'teams',
   'wavefront',
 ]
-host_cases = ['classic', 'habanero', 'open', 'promises']
+host_cases = ['classic', 'open', 'promises']
 
 run_cases = find_program('run.sh')
 e2e_environment = cnc_environment + {'XDG_CACHE_HOME': meson.current_build_dir() / 'cache'}

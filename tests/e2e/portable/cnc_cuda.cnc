@@ -10,7 +10,7 @@
 <second> :: (total @ CPU=1, GPU=5);
 
 {multiply : x} -> [square : x], [limit : x];
-[limit : 2] -> (fan : k) -> <second : {1..limit[0]}>;
+[limit : 2] -> (fan : k) -> <second : {1..limit[2]}>;
 [square : {0..k}] -> (total : k) -> [running : k];
 
 env -> <first : {0..N}>, (fan : 0);
