@@ -4,6 +4,12 @@
 #include <inttypes.h>
 #include <time.h>
 
+#ifdef _OPENMP
+#include <omp.h>
+#else
+#define omp_set_num_threads(count) ((void)0)
+#endif
+
 struct settings settings = {.repeat = 1};
 
 static struct timing timing;
@@ -121,14 +127,25 @@ static void print_timing(void)
     putchar('\n');
 }
 
+/* Returns the seconds that it took. */
+static double run_solver(const struct solvers *solvers, enum run run, const struct problem *problem,
+                         void *result)
+{
+    solver *chosen = run == RUN_GRAPH_SOLVER ? solvers->graph : solvers->openmp;
+    if (run == RUN_SERIAL_SOLVER && solvers->serial)
+        chosen = solvers->serial;
+    else if (run == RUN_SERIAL_SOLVER)
+        omp_set_num_threads(1);
+    const double start = seconds_now();
+    chosen(problem, result);
+    return seconds_now() - start;
+}
+
 void *solve(const struct solvers *solvers, const struct problem *problem, size_t count, size_t size)
 {
-    solver *const all[] = {solvers->graph, solvers->serial, solvers->openmp};
     void *result = allocate_zeroed(count, size);
     for (int r = 0; r < settings.repeat; r++) {
-        const double start = seconds_now();
-        all[settings.run](problem, result);
-        timing.seconds = seconds_now() - start;
+        timing.seconds = run_solver(solvers, settings.run, problem, result);
         if (settings.time)
             print_timing();
     }
@@ -137,7 +154,7 @@ void *solve(const struct solvers *solvers, const struct problem *problem, size_t
 
     if (solvers->compare) {
         void *expected = allocate_zeroed(count, size);
-        solvers->serial(problem, expected);
+        timing.serial_seconds = run_solver(solvers, RUN_SERIAL_SOLVER, problem, expected);
         solvers->compare(problem, result, expected);
         free(expected);
     }

@@ -32,7 +32,8 @@ struct problem;
 typedef void solver(const struct problem *problem, void *result);
 
 struct solvers {
-    solver *graph, *serial, *openmp;
+    solver *graph, *openmp;
+    solver *serial; /* NULL: the OpenMP solver, on one thread */
 
     /* --verify calls those of these that are given, and they die of a wrong result. The first is
      * also given the serial solver's. */
@@ -40,9 +41,11 @@ struct solvers {
     void (*validate)(const struct problem *problem, const void *result);
 };
 
+enum run { RUN_GRAPH_SOLVER, RUN_SERIAL_SOLVER, RUN_OPENMP_SOLVER };
+
 /* What the common options ask for. A program may change them before `solve`. */
 extern struct settings {
-    enum { RUN_GRAPH_SOLVER, RUN_SERIAL_SOLVER, RUN_OPENMP_SOLVER } run;
+    enum run run;
     int repeat;
     bool verify, time;
 } settings;
@@ -63,6 +66,7 @@ void *solve(const struct solvers *solvers, const struct problem *problem, size_t
 /* Of the latest timed run. */
 struct timing {
     double seconds, run_seconds, setup_seconds;
+    double serial_seconds; /* of the run that --verify compares with */
     char devices[256];     /* the names of those that ran steps */
     char description[512]; /* the same for a person */
 };
@@ -75,6 +79,11 @@ const struct timing *latest_timing(void);
         const cnc_status must_status = (call);   \
         check_status(must_status, G##_error(g)); \
     } while (0)
+
+/* Declares `g`, whose parameters can then be read. */
+#define CREATE_GRAPH(G, g, params)                 \
+    G##_graph *const g = G##_create(params, NULL); \
+    MUST(G, g, *G##_error(g) ? G##_run(g) : CNC_OK)
 
 /* Runs the graph, which also reports a failed create or put, and notes its figures. */
 #define RUN_GRAPH(G, g)           \

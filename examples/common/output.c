@@ -100,3 +100,15 @@ void close_output(FILE *file)
         die_of_errno();
     draft[0] = '\0';
 }
+
+void write_matrix(const char *path, const float *matrix, size_t rows, size_t columns,
+                  const char *format)
+{
+    FILE *file = open_output(path);
+    for (size_t y = 0; y < rows; y++) {
+        for (size_t x = 0; x < columns; x++)
+            fprintf(file, format, matrix[y * columns + x]);
+        fputc('\n', file);
+    }
+    close_output(file);
+}

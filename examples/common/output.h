@@ -9,4 +9,8 @@
 FILE *open_output(const char *path);
 void close_output(FILE *file);
 
+/* A whole file with a line for each row. `format` prints one number and the space after it. */
+void write_matrix(const char *path, const float *matrix, size_t rows, size_t columns,
+                  const char *format);
+
 #endif

@@ -15,23 +15,27 @@ static size_t offset_in_matrix(struct tiling t, size_t i, size_t j, size_t y)
     return ((i * t.height + y) * t.columns + j * t.width) * t.element_size;
 }
 
+void cut_tile(struct tiling t, size_t i, size_t j, const void *matrix, void *tile)
+{
+    const size_t pitch = t.width * t.element_size, rows = extent(t.rows, t.height, i);
+    const size_t bytes = extent(t.columns, t.width, j) * t.element_size;
+    char *row = tile;
+    for (size_t y = 0; y < rows; y++, row += pitch) {
+        memcpy(row, (const char *)matrix + offset_in_matrix(t, i, j, y), bytes);
+        memset(row + bytes, 0, pitch - bytes);
+    }
+    memset(row, 0, (t.height - rows) * pitch);
+}
+
 void *cut_into_tiles(struct tiling t, const void *matrix)
 {
     const size_t down = tiles_to_cover(t.rows, t.height);
     const size_t across = tiles_to_cover(t.columns, t.width);
-    const size_t pitch = t.width * t.element_size;
-    char *const tiles = allocate(down * across, t.height * pitch);
-    char *row = tiles;
+    const size_t bytes = t.height * t.width * t.element_size;
+    char *const tiles = allocate(down * across, bytes);
     for (size_t i = 0; i < down; i++)
         for (size_t j = 0; j < across; j++)
-            for (size_t y = 0; y < t.height; y++, row += pitch) {
-                size_t bytes = 0;
-                if (y < extent(t.rows, t.height, i)) {
-                    bytes = extent(t.columns, t.width, j) * t.element_size;
-                    memcpy(row, (const char *)matrix + offset_in_matrix(t, i, j, y), bytes);
-                }
-                memset(row + bytes, 0, pitch - bytes);
-            }
+            cut_tile(t, i, j, matrix, tiles + (i * across + j) * bytes);
     return tiles;
 }
 

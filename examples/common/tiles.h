@@ -19,7 +19,8 @@ static inline size_t tiles_to_cover(size_t length, size_t tile)
 /* Returns the tiles, for `free`. */
 void *cut_into_tiles(struct tiling tiling, const void *matrix);
 
-/* Copies tile (i, j) to its place in the matrix. */
+/* Copy tile (i, j) from and to its place in the matrix. */
+void cut_tile(struct tiling tiling, size_t i, size_t j, const void *matrix, void *tile);
 void paste_tile(struct tiling tiling, size_t i, size_t j, const void *tile, void *matrix);
 
 #endif
