@@ -17,5 +17,6 @@ graph_program = declare_dependency(
   dependencies: [cnc_dep, libm])
 
 subdir('common')
+subdir('rodinia')
 subdir('tutorial')
 subdir('grande')

@@ -1,0 +1,136 @@
+/* Within a tile the steps repeat the graph's algorithm, on blocks that fit in registers. */
+#include "lud.cnc.h"
+
+#define BLOCK 8
+#define IN_BLOCK(v) CNC_UNROLL(BLOCK) for (int v = 0; v < BLOCK; v++)
+
+typedef CNC_GLOBAL float *output;
+typedef CNC_GLOBAL const float *input;
+
+/* Takes from block `a` the product of `depth` columns of `lower` and as many rows of `upper`. */
+CNC_FUNC void subtract_product(output a, input lower, input upper, int depth, int size)
+{
+    float sum[BLOCK][BLOCK] = {{0}};
+    for (int p = 0; p < depth; p++)
+        IN_BLOCK (y)
+            IN_BLOCK (x)
+                sum[y][x] += lower[y * size + p] * upper[p * size + x];
+    IN_BLOCK (y)
+        IN_BLOCK (x)
+            a[y * size + x] -= sum[y][x];
+}
+
+/* Solves a block's height of one column against the lower triangle of a factored block. */
+CNC_FUNC void solve_down(output column, input lower, int size)
+{
+    float v[BLOCK];
+    IN_BLOCK (y) {
+        v[y] = column[y * size];
+        IN_BLOCK (p)
+            if (p < y)
+                v[y] -= lower[y * size + p] * v[p];
+    }
+    IN_BLOCK (y)
+        column[y * size] = v[y];
+}
+
+/* Solves a block's width of one row against the upper triangle of a factored block. */
+CNC_FUNC void solve_across(output row, input upper, int size)
+{
+    float v[BLOCK];
+    IN_BLOCK (x) {
+        v[x] = row[x];
+        IN_BLOCK (p)
+            if (p < x)
+                v[x] -= v[p] * upper[p * size + x];
+        v[x] /= upper[x * size + x];
+    }
+    IN_BLOCK (x)
+        row[x] = v[x];
+}
+
+CNC_FUNC void factor_block(output a, int size)
+{
+    float v[BLOCK][BLOCK];
+    IN_BLOCK (y)
+        IN_BLOCK (x)
+            v[y][x] = a[y * size + x];
+    IN_BLOCK (p)
+        IN_BLOCK (y)
+            if (y > p) {
+                v[y][p] /= v[p][p];
+                IN_BLOCK (x)
+                    if (x > p)
+                        v[y][x] -= v[y][p] * v[p][x];
+            }
+    IN_BLOCK (y)
+        IN_BLOCK (x)
+            a[y * size + x] = v[y][x];
+}
+
+CNC_STEP(factor)
+{
+    for (int p = 0; p < size; p += BLOCK) {
+        const output corner = a + p * size + p;
+        const int rest = size - p - BLOCK;
+        CNC_ONCE
+        {
+            factor_block(corner, size);
+        }
+        CNC_SYNC();
+        CNC_FOR (x, rest)
+            solve_down(corner + BLOCK + x, corner, size);
+        CNC_FOR (y, rest)
+            solve_across(corner + (BLOCK + y) * size, corner, size);
+        CNC_SYNC();
+        CNC_FOR2 (y, rest / BLOCK, x, rest / BLOCK) {
+            const int down = (y + 1) * BLOCK * size, across = (x + 1) * BLOCK;
+            subtract_product(corner + down + across, corner + down, corner + across, BLOCK, size);
+        }
+        CNC_SYNC();
+    }
+    CNC_MIN(int, zero, p, size, a[p * size + p] == 0 ? (int)k * size + p : n);
+    CNC_ONCE
+    {
+        if (zero < n - 1)
+            CNC_FAIL("pivot %d is zero: this matrix needs pivoting", zero);
+    }
+}
+
+CNC_STEP(solve_row)
+{
+    for (int p = 0; p < size; p += BLOCK) {
+        CNC_FOR (x, size)
+            solve_down(a + p * size + x, lower + p * size + p, size);
+        CNC_SYNC();
+        CNC_FOR2 (y, (size - p) / BLOCK - 1, x, blocks) {
+            const int down = (p + (y + 1) * BLOCK) * size, across = x * BLOCK;
+            subtract_product(a + down + across, lower + down + p, a + p * size + across, BLOCK,
+                             size);
+        }
+        CNC_SYNC();
+    }
+}
+
+CNC_STEP(solve_column)
+{
+    for (int p = 0; p < size; p += BLOCK) {
+        CNC_FOR (y, size)
+            solve_across(a + y * size + p, upper + p * size + p, size);
+        CNC_SYNC();
+        CNC_FOR2 (y, blocks, x, (size - p) / BLOCK - 1) {
+            const int down = y * BLOCK * size, across = p + (x + 1) * BLOCK;
+            subtract_product(a + down + across, a + down + p, upper + p * size + across, BLOCK,
+                             size);
+        }
+        CNC_SYNC();
+    }
+}
+
+CNC_STEP(update)
+{
+    CNC_FOR2 (y, blocks, x, blocks) {
+        const int down = y * BLOCK * size, across = x * BLOCK;
+        subtract_product(a + down + across, lower + down, upper + across, size, size);
+    }
+}

@@ -1,0 +1,14 @@
+libpng = dependency('libpng', required: get_option('png'))
+
+rodinia_program = declare_dependency(
+  link_with: static_library('support', 'support/image.c',
+    c_args: libpng.found() ? ['-DHAVE_LIBPNG'] : [],
+    include_directories: root,
+    dependencies: [libpng, libm]),
+  dependencies: example_program)
+
+# Each folder adds its program, by name.
+rodinia = {}
+foreach name : ['hotspot', 'lud', 'nw', 'pathfinder', 'srad']
+  subdir(name)
+endforeach
