@@ -60,7 +60,7 @@ bool cnc_is_value_used(const cnc_agent *agent, const cnc_cell *cell)
            instance->type->bindings[binding].value_used;
 }
 
-static void release_ranged(cnc_agent *agent, const cnc_cell *binding)
+static __attribute__((noinline)) void release_ranged(cnc_agent *agent, const cnc_cell *binding)
 {
     cnc_cell *cells = binding->data;
     for (int64_t k = 0; k < binding->count; k++)
@@ -69,7 +69,7 @@ static void release_ranged(cnc_agent *agent, const cnc_cell *binding)
     cnc_free(&agent->cache, cells, (size_t)binding->count * sizeof *cells);
 }
 
-static inline void release_bindings(cnc_agent *agent, cnc_instance *instance, int first)
+static inline __attribute__((always_inline)) void release_bindings(cnc_agent *agent, cnc_instance *instance, int first)
 {
     const cnc_step_type *type = instance->type;
     for (int b = first, end = cnc_cell_count(type); b < end; b++) {

@@ -10,7 +10,7 @@
 #include "cnc/glue.h"
 #include "runtime/store/record.h"
 
-enum { CNC_PAGE_KEYS = CNC_WORD_BITS, CNC_SHARDS = 16, CNC_HINT_BITS = 10 };
+enum { CNC_PAGE_KEYS = CNC_WORD_BITS, CNC_SHARDS = 16, CNC_HINT_BITS = 11 };
 
 typedef struct cnc_slot {
     int64_t reads; /* that remain; until the put, minus the number that wait */
@@ -53,10 +53,7 @@ typedef struct cnc_pages {
 /* One thread's way to its recent pages of every table. Set `cache` and zero the rest. */
 typedef struct cnc_hints {
     cnc_cache *cache;
-    struct cnc_hint {
-        uint64_t hash;
-        cnc_page *page;
-    } at[1 << CNC_HINT_BITS];
+    cnc_page *at[1 << CNC_HINT_BITS];
 } cnc_hints;
 
 /* `table` starts zeroed. Unless it is to `remember`, a swept page forgets what was put in it. */
@@ -84,13 +81,17 @@ static inline cnc_slot *cnc_slots(const cnc_pages *table, cnc_page *page)
 static inline __attribute__((always_inline)) cnc_page *
 cnc_lock_page_of_arity(cnc_pages *table, cnc_hints *hints, const int64_t *key, int arity)
 {
+    /* Multiples of irrational numbers fall evenly, so neighbouring pages seldom share a hint. */
+    static const uint64_t factors[] = {0x9E3779B97F4A7C15U, 0x6A09E667F3BCC909U, 0xBB67AE8584CAA73BU};
     uint64_t hash = table->seed;
-    for (int k = 0; k < arity; k++)
-        hash = cnc_mix(hash, key[k] & table->masks[k]);
+    for (int k = 0; k < arity; k++) {
+        int64_t component = key[k] & table->masks[k];
+        hash = k < 3 ? hash + (uint64_t)component * factors[k] : cnc_mix(hash, component);
+    }
 
-    struct cnc_hint *hint = &hints->at[hash >> (64 - CNC_HINT_BITS)];
-    cnc_page *page = hint->page;
-    if (__builtin_expect(hint->hash == hash && page, 1)) {
+    cnc_page **hint = &hints->at[hash >> (64 - CNC_HINT_BITS)];
+    cnc_page *page = *hint;
+    if (__builtin_expect(page != NULL, 1)) {
         cnc_lock(&page->lock);
         if (__builtin_expect(page->table == table, 1)) {
             int64_t difference = 0;
@@ -101,8 +102,7 @@ cnc_lock_page_of_arity(cnc_pages *table, cnc_hints *hints, const int64_t *key, i
         }
         cnc_unlock(&page->lock);
     }
-    hint->hash = hash;
-    return hint->page = cnc_pages_look_up(table, hints->cache, key);
+    return *hint = cnc_pages_look_up(table, hints->cache, key);
 }
 
 /* The key's page, made if need be, for the caller to unlock. NULL if there is no memory. */
