@@ -35,14 +35,17 @@ static inline void cnc_meter_raise(cnc_meter *meter, int64_t amount)
 {
     meter->change += amount;
     meter->highest = meter->change > meter->highest ? meter->change : meter->highest;
-    if (__builtin_expect(meter->change > CNC_METER_SLACK, 0))
-        cnc_meter_report(meter);
 }
 
 static inline void cnc_meter_lower(cnc_meter *meter, int64_t amount)
 {
     meter->change -= amount;
-    if (__builtin_expect(meter->change < -CNC_METER_SLACK, 0))
+}
+
+/* To be called after a large change, and now and then among small ones. */
+static inline void cnc_meter_keep_up(cnc_meter *meter)
+{
+    if (meter->change > CNC_METER_SLACK || meter->change < -CNC_METER_SLACK)
         cnc_meter_report(meter);
 }
 

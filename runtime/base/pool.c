@@ -162,10 +162,10 @@ static void count_use(cnc_pool *pool, int size_class, int blocks)
     atomic_store_explicit(&pool->in_use, cnc_pool_in_use(pool) + bytes, memory_order_relaxed);
 }
 
-void *cnc_cache_refill(cnc_cache *cache, int size_class)
+void *cnc_cache_refill(cnc_cache *cache, cnc_free_list *list)
 {
     cnc_pool *pool = cache->pool;
-    cnc_free_list *list = &cache->lists[size_class];
+    int size_class = (int)(list - cache->lists);
     cnc_free_block **end = &list->first;
     int taken = 0;
 
@@ -181,10 +181,10 @@ void *cnc_cache_refill(cnc_cache *cache, int size_class)
     return list->first;
 }
 
-void cnc_cache_spill(cnc_cache *cache, int size_class)
+void cnc_cache_spill(cnc_cache *cache, cnc_free_list *list)
 {
     cnc_pool *pool = cache->pool;
-    cnc_free_list *list = &cache->lists[size_class];
+    int size_class = (int)(list - cache->lists);
     int count = batch_size(size_class);
 
     cnc_lock(&pool->lock);

@@ -46,9 +46,9 @@ int64_t cnc_pool_in_use(const cnc_pool *pool);
 
 void cnc_cache_init(cnc_cache *cache, cnc_pool *pool);
 
-/* The slow halves of the two functions below. */
-void *cnc_cache_refill(cnc_cache *cache, int size_class);
-void cnc_cache_spill(cnc_cache *cache, int size_class);
+/* The slow halves of allocating and freeing. */
+void *cnc_cache_refill(cnc_cache *cache, cnc_free_list *list);
+void cnc_cache_spill(cnc_cache *cache, cnc_free_list *list);
 
 static inline int cnc_size_class(size_t bytes)
 {
@@ -59,15 +59,16 @@ static inline int cnc_size_class(size_t bytes)
     return CNC_FINE_CLASSES + 4 * (doublings - 8) + (int)(last >> (doublings - 2) & 3);
 }
 
-/* Not zeroed. NULL if there is no memory. */
-static inline void *cnc_alloc(cnc_cache *cache, size_t bytes)
+/* For a caller that uses one size again and again, which must be one that can be had. */
+static inline cnc_free_list *cnc_list_for(cnc_cache *cache, size_t bytes)
 {
-    int size_class = cnc_size_class(bytes);
-    if (size_class >= CNC_SIZE_CLASSES)
-        return NULL;
-    cnc_free_list *list = &cache->lists[size_class];
+    return &cache->lists[cnc_size_class(bytes)];
+}
+
+static inline void *cnc_alloc_from(cnc_cache *cache, cnc_free_list *list, size_t bytes)
+{
     cnc_free_block *block = list->first;
-    if (__builtin_expect(!block, 0) && !(block = cnc_cache_refill(cache, size_class)))
+    if (__builtin_expect(!block, 0) && !(block = cnc_cache_refill(cache, list)))
         return NULL;
     list->first = block->next;
     list->room++;
@@ -75,17 +76,27 @@ static inline void *cnc_alloc(cnc_cache *cache, size_t bytes)
     return block;
 }
 
-static inline void cnc_free(cnc_cache *cache, void *memory, size_t bytes)
+static inline void cnc_free_to(cnc_cache *cache, cnc_free_list *list, void *memory, size_t bytes)
 {
-    int size_class = cnc_size_class(bytes);
-    cnc_free_list *list = &cache->lists[size_class];
     cnc_free_block *block = memory;
     block->next = list->first;
     list->first = block;
     if (bytes > sizeof *block)
         ASAN_POISON_MEMORY_REGION(block + 1, bytes - sizeof *block);
     if (__builtin_expect(--list->room < 0, 0))
-        cnc_cache_spill(cache, size_class);
+        cnc_cache_spill(cache, list);
+}
+
+/* Not zeroed. NULL if there is no memory. */
+static inline void *cnc_alloc(cnc_cache *cache, size_t bytes)
+{
+    bool possible = cnc_size_class(bytes) < CNC_SIZE_CLASSES;
+    return possible ? cnc_alloc_from(cache, cnc_list_for(cache, bytes), bytes) : NULL;
+}
+
+static inline void cnc_free(cnc_cache *cache, void *memory, size_t bytes)
+{
+    cnc_free_to(cache, cnc_list_for(cache, bytes), memory, bytes);
 }
 
 void *cnc_alloc_zeroed(cnc_cache *cache, size_t bytes);

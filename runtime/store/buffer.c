@@ -35,6 +35,7 @@ bool cnc_buffer_create(cnc_agent *agent, cnc_cell *cell, const cnc_items_type *t
     *cell = (cnc_cell){.data = data, .buffer = buffer};
     if (!buffer->lent)
         cnc_meter_raise(&agent->item_bytes, bytes);
+    cnc_meter_keep_up(&agent->item_bytes);
     return true;
 }
 
@@ -44,6 +45,7 @@ void cnc_buffer_destroy(cnc_agent *agent, cnc_buffer *buffer)
         agent->store->drop_residence(agent, buffer);
     if (!buffer->lent) {
         cnc_meter_lower(&agent->item_bytes, (int64_t)buffer->bytes);
+        cnc_meter_keep_up(&agent->item_bytes);
         if (buffer->data)
             cnc_free(&agent->cache, buffer->data, buffer->bytes);
     }

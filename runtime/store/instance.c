@@ -2,35 +2,44 @@
 
 #include <inttypes.h>
 
+static __attribute__((cold, noinline)) void fail_open(cnc_agent *agent, int step,
+                                                      const int64_t *tag)
+{
+    cnc_agent_fail(agent, CNC_ERR_MEMORY, "no memory for %s",
+                   cnc_step_name(&agent->steps[step], tag).text);
+}
+
 void cnc_open(cnc_context *cx, int step, const int64_t *tag)
 {
     cnc_agent *agent = cnc_agent_of(cx);
-    const cnc_step_type *type = &agent->steps[step];
-    int cells = cnc_cell_count(type);
-    size_t bytes =
-        sizeof(cnc_instance) + (size_t)cells * sizeof(cnc_cell) + (size_t)type->arity * sizeof *tag;
-    cnc_instance *instance = cnc_alloc(&agent->cache, bytes);
+    cnc_tally *tally = &agent->tallies[step];
+    cnc_instance *instance = cnc_alloc_from(&agent->cache, tally->spare, (size_t)tally->bytes);
     if (!instance) {
-        cnc_agent_fail(agent, CNC_ERR_MEMORY, "no memory for %s", cnc_step_name(type, tag).text);
+        fail_open(agent, step, tag);
         return;
     }
 
-    *instance = (cnc_instance){.type = type, .step = step, .bytes = (int)bytes};
+    const cnc_step_type *type = tally->type;
+    int64_t *own_tag = (int64_t *)(instance->cells + tally->cells);
+    *instance = (cnc_instance){.type = type, .tag = own_tag, .step = step};
     /* The empty asm keeps these short loops from becoming calls to memset and memcpy. */
-    for (int c = 0; c < cells; c++) {
-        instance->cells[c] = (cnc_cell){0};
+    for (cnc_cell *cell = instance->cells; cell < (cnc_cell *)own_tag; cell++) {
+        *cell = (cnc_cell){0};
         __asm__("");
     }
-    for (int k = 0; k < type->arity; k++) {
-        ((int64_t *)(instance->cells + cells))[k] = tag[k];
+    for (ptrdiff_t k = type->arity; k-- > 0;) {
+        own_tag[k] = tag[k];
         __asm__("");
     }
-    cnc_count_one(&agent->tallies[step].opened);
+    cnc_count_one(&tally->opened);
 
-    cnc_instance *opener = agent->instance;
     agent->waits = 0;
-    cnc_instance_call(agent, instance, type->take_inputs);
-    agent->instance = opener;
+    if (type->take_inputs) {
+        cnc_instance *opener = agent->instance;
+        agent->instance = instance;
+        type->take_inputs(cx, own_tag, instance->cells);
+        agent->instance = opener;
+    }
     if (agent->waits == 0)
         cnc_make_ready(agent, instance);
     else
@@ -60,7 +69,7 @@ bool cnc_is_value_used(const cnc_agent *agent, const cnc_cell *cell)
            instance->type->bindings[binding].value_used;
 }
 
-static __attribute__((noinline)) void release_ranged(cnc_agent *agent, const cnc_cell *binding)
+static void release_ranged(cnc_agent *agent, const cnc_cell *binding)
 {
     cnc_cell *cells = binding->data;
     for (int64_t k = 0; k < binding->count; k++)
@@ -69,7 +78,8 @@ static __attribute__((noinline)) void release_ranged(cnc_agent *agent, const cnc
     cnc_free(&agent->cache, cells, (size_t)binding->count * sizeof *cells);
 }
 
-static inline __attribute__((always_inline)) void release_bindings(cnc_agent *agent, cnc_instance *instance, int first)
+static __attribute__((noinline)) void release_bindings(cnc_agent *agent, cnc_instance *instance,
+                                                       int first)
 {
     const cnc_step_type *type = instance->type;
     for (int b = first, end = cnc_cell_count(type); b < end; b++) {
@@ -97,21 +107,32 @@ void cnc_extras_destroy(cnc_agent *agent, cnc_extra *extras)
     }
 }
 
-inline void cnc_instance_retire(cnc_agent *agent, cnc_instance *instance)
+CNC_INLINE void retire(cnc_agent *agent, cnc_instance *instance)
 {
     agent->instance = NULL;
     if (agent->cx.failed)
         return;
-    release_bindings(agent, instance, 0);
+
+    cnc_tally *tally = &agent->tallies[instance->step];
+    uintptr_t holds = tally->has_ranges;
+    for (ptrdiff_t c = tally->cells; c-- > 0;)
+        holds |= (uintptr_t)instance->cells[c].buffer;
+    if (holds)
+        release_bindings(agent, instance, 0);
     if (instance->gets)
         cnc_extras_destroy(agent, instance->gets);
-    cnc_count_one(&agent->tallies[instance->step].finished);
-    cnc_free(&agent->cache, instance, (size_t)instance->bytes);
+    cnc_count_one(&tally->finished);
+    cnc_free_to(&agent->cache, tally->spare, instance, (size_t)tally->bytes);
+}
+
+void cnc_instance_retire(cnc_agent *agent, cnc_instance *instance)
+{
+    retire(agent, instance);
 }
 
 void cnc_instance_finish(cnc_agent *agent, cnc_instance *instance)
 {
     cnc_instance_call(agent, instance, instance->type->put_items);
     cnc_instance_call(agent, instance, instance->type->put_tags);
-    cnc_instance_retire(agent, instance);
+    retire(agent, instance);
 }

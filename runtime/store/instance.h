@@ -20,14 +20,14 @@ typedef struct cnc_extra {
 
 struct cnc_instance {
     const cnc_step_type *type;
+    const int64_t *tag; /* after the cells */
     cnc_instance *next; /* for whoever has it while it is ready */
     cnc_extra *gets;    /* by CNC_GET, in order */
     int step;
-    int bytes;
     atomic_int missing; /* inputs; then, of a grid that workers share, unfinished parts */
     short parts;        /* 0 until it is shared */
     atomic_short next_part;
-    cnc_cell cells[]; /* the inputs, the outputs, and then the tag */
+    cnc_cell cells[]; /* the inputs, then the outputs */
 };
 
 static inline int cnc_cell_count(const cnc_step_type *type)
@@ -37,7 +37,7 @@ static inline int cnc_cell_count(const cnc_step_type *type)
 
 static inline const int64_t *cnc_instance_tag(const cnc_instance *instance)
 {
-    return (const int64_t *)(instance->cells + cnc_cell_count(instance->type));
+    return instance->tag;
 }
 
 static inline cnc_name cnc_instance_name(const cnc_instance *instance)

@@ -19,19 +19,22 @@ static void fail_reads(cnc_agent *agent, const cnc_items *items, const int64_t *
     fail_item(agent, CNC_ERR_GRAPH, items, key, "is read more often than its refcount says");
 }
 
-/* False after a failure. */
-static inline __attribute__((always_inline)) bool lock_key(cnc_agent *agent, cnc_items *items,
-                                                           const int64_t *key, place *at)
+CNC_INLINE place place_in(const cnc_items *items, cnc_page *page, const int64_t *key)
 {
-    at->page = cnc_lock_page(&items->pages, &agent->hints, key);
-    if (!at->page) {
-        fail_item(agent, CNC_ERR_MEMORY, items, key, "cannot be stored: no memory");
-        return false;
-    }
     int index = cnc_index_in_page(&items->pages, key);
-    at->slot = cnc_slots(&items->pages, at->page) + index;
-    at->bit = 1U << index;
-    return true;
+    return (place){page, cnc_slots(&items->pages, page) + index, 1U << index};
+}
+
+/* False after a failure. */
+static bool lock_key(cnc_agent *agent, cnc_items *items, const int64_t *key, place *at)
+{
+    cnc_meter_keep_up(&agent->item_bytes);
+    cnc_page *page = cnc_lock_page(&items->pages, &agent->hints, key);
+    if (page)
+        *at = place_in(items, page, key);
+    else
+        fail_item(agent, CNC_ERR_MEMORY, items, key, "cannot be stored: no memory");
+    return page;
 }
 
 /* What a slot or a cell holds of an item. */
@@ -81,25 +84,39 @@ static inline void wait_at(cnc_agent *agent, place at, cnc_cell *cell)
     agent->waits++;
 }
 
+CNC_INLINE void take_and_unlock(cnc_agent *agent, cnc_cell *cell, const cnc_items *items,
+                                const int64_t *key, place at)
+{
+    bool freed = false;
+    if (at.page->present & at.bit)
+        deliver(cell, read_once(agent, items, at));
+    else if (!(freed = at.page->was_put & at.bit))
+        wait_at(agent, at, cell);
+    cnc_unlock(&at.page->lock);
+    if (freed)
+        fail_reads(agent, items, key);
+}
+
+static __attribute__((noinline)) void take_slowly(cnc_agent *agent, cnc_cell *cell,
+                                                  cnc_items *items, const int64_t *key)
+{
+    place at;
+    if (agent->probe)
+        agent->probe->item(agent->probe, (int)(items - agent->items), key);
+    else if (lock_key(agent, items, key, &at))
+        take_and_unlock(agent, cell, items, key, at);
+}
+
 void cnc_take(cnc_context *cx, cnc_cell *cell, int items, const int64_t *key)
 {
     cnc_agent *agent = cnc_agent_of(cx);
-    if (__builtin_expect(agent->probe != NULL, 0)) {
-        agent->probe->item(agent->probe, items, key);
-        return;
-    }
-
     cnc_items *collection = &agent->items[items];
-    place at;
-    if (!lock_key(agent, collection, key, &at))
-        return;
-    if (at.page->present & at.bit)
-        deliver(cell, read_once(agent, collection, at));
-    else if (!(at.page->was_put & at.bit))
-        wait_at(agent, at, cell);
+    cnc_page *page =
+        agent->probe ? NULL : cnc_try_lock_page(&collection->pages, &agent->hints, key);
+    if (__builtin_expect(page != NULL, 1))
+        take_and_unlock(agent, cell, collection, key, place_in(collection, page, key));
     else
-        fail_reads(agent, collection, key);
-    cnc_unlock(&at.page->lock);
+        take_slowly(agent, cell, collection, key);
 }
 
 /* Takes back the read that kept an item for being the latest. */
@@ -119,7 +136,8 @@ static void stop_keeping(cnc_agent *agent, cnc_items *items, const int64_t *key)
         cnc_buffer_release(agent, item.buffer);
 }
 
-static void follow_last(cnc_agent *agent, cnc_items *items, const int64_t *key, cnc_keep keep)
+static __attribute__((noinline)) void follow_last(cnc_agent *agent, cnc_items *items,
+                                                  const int64_t *key, cnc_keep keep)
 {
     cnc_entry *added = NULL;
     if (keep == CNC_KEEP_IF_LAST &&
@@ -187,7 +205,10 @@ void cnc_put(cnc_context *cx, int items, const int64_t *key, cnc_cell *cell, int
         memcpy(&item.value, cell->value, sizeof item.value);
 
     place at;
-    if (!lock_key(agent, collection, key, &at))
+    cnc_page *page = cnc_try_lock_page(&collection->pages, &agent->hints, key);
+    if (__builtin_expect(page != NULL, 1))
+        at = place_in(collection, page, key);
+    else if (!lock_key(agent, collection, key, &at))
         return;
     cnc_slot before = at.page->awaited & at.bit ? *at.slot : (cnc_slot){0};
     int64_t remaining = reads + before.reads;

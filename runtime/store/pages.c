@@ -77,7 +77,7 @@ static cnc_page *add_locked_page(cnc_pages *table, cnc_shard *shard, cnc_cache *
     return page;
 }
 
-cnc_page *cnc_pages_look_up(cnc_pages *table, cnc_cache *cache, const int64_t *key)
+static cnc_page *look_up(cnc_pages *table, cnc_cache *cache, const int64_t *key)
 {
     int64_t first_key[CNC_MAX_ARITY];
     uint64_t hash = 0;
@@ -95,6 +95,14 @@ cnc_page *cnc_pages_look_up(cnc_pages *table, cnc_cache *cache, const int64_t *k
     else
         page = add_locked_page(table, shard, cache, first_key);
     cnc_unlock(&shard->lock);
+    return page;
+}
+
+cnc_page *cnc_lock_page(cnc_pages *table, cnc_hints *hints, const int64_t *key)
+{
+    cnc_page *page = cnc_follow_hint(table, hints, key, table->arity);
+    if (!page)
+        page = *cnc_hint_for(table, hints, key, table->arity) = look_up(table, hints->cache, key);
     return page;
 }
 

@@ -10,6 +10,8 @@
 #include "cnc/glue.h"
 #include "runtime/store/record.h"
 
+#define CNC_INLINE static inline __attribute__((always_inline))
+
 enum { CNC_PAGE_KEYS = CNC_WORD_BITS, CNC_SHARDS = 16, CNC_HINT_BITS = 11 };
 
 typedef struct cnc_slot {
@@ -59,8 +61,8 @@ typedef struct cnc_hints {
 /* `table` starts zeroed. Unless it is to `remember`, a swept page forgets what was put in it. */
 void cnc_pages_init(cnc_pages *table, int arity, int axis, bool has_slots, bool remember);
 
-/* The slow half of cnc_lock_page. */
-cnc_page *cnc_pages_look_up(cnc_pages *table, cnc_cache *cache, const int64_t *key);
+/* The key's page, made if need be, for the caller to unlock. NULL if there is no memory. */
+cnc_page *cnc_lock_page(cnc_pages *table, cnc_hints *hints, const int64_t *key);
 
 /* Calls `visit` with the whole key for each bit that `choose` gives of each page, in no useful
  * order. Nothing else may use the table meanwhile. */
@@ -78,46 +80,52 @@ static inline cnc_slot *cnc_slots(const cnc_pages *table, cnc_page *page)
     return (cnc_slot *)(page->first_key + table->arity);
 }
 
-static inline __attribute__((always_inline)) cnc_page *
-cnc_lock_page_of_arity(cnc_pages *table, cnc_hints *hints, const int64_t *key, int arity)
+CNC_INLINE cnc_page **cnc_hint_for(const cnc_pages *table, cnc_hints *hints, const int64_t *key,
+                                   int arity)
 {
     /* Multiples of irrational numbers fall evenly, so neighbouring pages seldom share a hint. */
-    static const uint64_t factors[] = {0x9E3779B97F4A7C15U, 0x6A09E667F3BCC909U, 0xBB67AE8584CAA73BU};
+    static const uint64_t factors[] = {0x9E3779B97F4A7C15U, 0x6A09E667F3BCC909U,
+                                       0xBB67AE8584CAA73BU};
     uint64_t hash = table->seed;
+#pragma GCC unroll 3
     for (int k = 0; k < arity; k++) {
         int64_t component = key[k] & table->masks[k];
         hash = k < 3 ? hash + (uint64_t)component * factors[k] : cnc_mix(hash, component);
     }
-
-    cnc_page **hint = &hints->at[hash >> (64 - CNC_HINT_BITS)];
-    cnc_page *page = *hint;
-    if (__builtin_expect(page != NULL, 1)) {
-        cnc_lock(&page->lock);
-        if (__builtin_expect(page->table == table, 1)) {
-            int64_t difference = 0;
-            for (int k = 0; k < arity; k++)
-                difference |= page->first_key[k] ^ (key[k] & table->masks[k]);
-            if (__builtin_expect(difference == 0, 1))
-                return page;
-        }
-        cnc_unlock(&page->lock);
-    }
-    return *hint = cnc_pages_look_up(table, hints->cache, key);
+    return &hints->at[hash >> (64 - CNC_HINT_BITS)];
 }
 
-/* The key's page, made if need be, for the caller to unlock. NULL if there is no memory. */
-static inline __attribute__((always_inline)) cnc_page *
-cnc_lock_page(cnc_pages *table, cnc_hints *hints, const int64_t *key)
+CNC_INLINE cnc_page *cnc_follow_hint(const cnc_pages *table, cnc_hints *hints, const int64_t *key,
+                                     int arity)
+{
+    cnc_page *page = *cnc_hint_for(table, hints, key, arity);
+    if (!page || !cnc_try_lock(&page->lock))
+        return NULL;
+    if (page->table == table) {
+        int64_t difference = 0;
+#pragma GCC unroll 3
+        for (int k = 0; k < arity; k++)
+            difference |= page->first_key[k] ^ (key[k] & table->masks[k]);
+        if (__builtin_expect(difference == 0, 1))
+            return page;
+    }
+    cnc_unlock(&page->lock);
+    return NULL;
+}
+
+/* Like cnc_lock_page, but NULL unless the page is at hand and free. It calls nothing, so a caller
+ * that falls back by a tail call has no registers to save. */
+CNC_INLINE cnc_page *cnc_try_lock_page(const cnc_pages *table, cnc_hints *hints, const int64_t *key)
 {
     switch (table->arity) { /* unrolls the loops for the usual keys */
     case 1:
-        return cnc_lock_page_of_arity(table, hints, key, 1);
+        return cnc_follow_hint(table, hints, key, 1);
     case 2:
-        return cnc_lock_page_of_arity(table, hints, key, 2);
+        return cnc_follow_hint(table, hints, key, 2);
     case 3:
-        return cnc_lock_page_of_arity(table, hints, key, 3);
+        return cnc_follow_hint(table, hints, key, 3);
     default:
-        return cnc_lock_page_of_arity(table, hints, key, table->arity);
+        return NULL;
     }
 }
 

@@ -50,6 +50,17 @@ void cnc_store_release(cnc_store *store)
     cnc_pool_destroy(store->pool);
 }
 
+static void init_tally(cnc_agent *agent, cnc_tally *tally, const cnc_step_type *type)
+{
+    tally->type = type;
+    tally->cells = cnc_cell_count(type);
+    tally->bytes = (int)(sizeof(cnc_instance) + (size_t)tally->cells * sizeof(cnc_cell) +
+                         (size_t)type->arity * sizeof(int64_t));
+    tally->spare = cnc_list_for(&agent->cache, (size_t)tally->bytes);
+    for (int b = 0; b < tally->cells; b++)
+        tally->has_ranges |= type->bindings[b].ranged;
+}
+
 cnc_agent *cnc_agent_create(cnc_store *store)
 {
     size_t bytes = sizeof(cnc_agent) + (size_t)store->type->step_count * sizeof(cnc_tally);
@@ -67,6 +78,8 @@ cnc_agent *cnc_agent_create(cnc_store *store)
     agent->item_bytes.gauge = &store->item_bytes;
     agent->hints.cache = &agent->cache;
     cnc_cache_init(&agent->cache, store->pool);
+    for (int s = 0; s < store->type->step_count; s++)
+        init_tally(agent, &agent->tallies[s], &agent->steps[s]);
 
     agent->next = store->agents;
     while (!atomic_compare_exchange_weak(&store->agents, &agent->next, agent)) {

@@ -47,9 +47,13 @@ typedef struct cnc_store {
     cnc_gauge item_bytes;
 } cnc_store;
 
-/* Written by one agent, and read by any. */
+/* An agent's own record of a step. Any thread may read the counts. */
 typedef struct cnc_tally {
     _Atomic int64_t opened, finished;
+    const cnc_step_type *type;
+    cnc_free_list *spare; /* instances, in the agent's cache */
+    int cells, bytes;     /* of an instance */
+    bool has_ranges;
 } cnc_tally;
 
 /* Stands in for the store while the stall report asks what an instance would do. */

@@ -6,8 +6,8 @@ static bool is_new(cnc_agent *agent, int tags, const int64_t *tag)
 {
     const cnc_tags_type *type = &agent->store->type->tags[tags];
     cnc_pages *table = &agent->store->tags[tags];
-    cnc_page *page = cnc_lock_page(table, &agent->hints, tag);
-    if (!page) {
+    cnc_page *page = cnc_try_lock_page(table, &agent->hints, tag);
+    if (!page && !(page = cnc_lock_page(table, &agent->hints, tag))) {
         cnc_agent_fail(agent, CNC_ERR_MEMORY, "no memory for %s", cnc_tag_name(type, tag).text);
         return false;
     }
