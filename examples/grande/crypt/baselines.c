@@ -29,15 +29,6 @@ static inline uint64_t idea(uint64_t block, const uint16_t *key, bool standard)
     return words[0] | words[1] << 16 | words[2] << 32 | words[3] << 48;
 }
 
-void solve_serial(const struct problem *problem, void *result)
-{
-    uint64_t *cipher = result, *recovered = cipher + problem->blocks;
-    for (int b = 0; b < problem->blocks; b++)
-        cipher[b] = idea(problem->plain[b], problem->subkeys[ENCRYPT], problem->standard);
-    for (int b = 0; b < problem->blocks; b++)
-        recovered[b] = idea(cipher[b], problem->subkeys[DECRYPT], problem->standard);
-}
-
 void solve_openmp(const struct problem *problem, void *result)
 {
     uint64_t *cipher = result, *recovered = cipher + problem->blocks;

@@ -77,7 +77,7 @@ static void solve_graph(const struct problem *problem, void *result)
 {
     uint64_t *cipher = result, *recovered = cipher + problem->blocks;
     const crypt_params params = {.blocks = problem->blocks, .standard = problem->standard};
-    crypt_graph *g = crypt_create(&params, NULL);
+    CREATE_GRAPH(crypt, g, &params);
     crypt_put_subkeys(g, ENCRYPT, problem->subkeys[ENCRYPT]);
     crypt_put_subkeys(g, DECRYPT, problem->subkeys[DECRYPT]);
     crypt_lend_range_plain(g, 0, params.blocks, problem->plain);
@@ -127,7 +127,8 @@ int main(int argc, char **argv)
     make_decryption_keys(problem.subkeys[DECRYPT], problem.subkeys[ENCRYPT]);
     problem.plain = make_text(problem.blocks, seed);
 
-    const struct solvers solvers = {solve_graph, solve_serial, solve_openmp, compare, validate};
+    const struct solvers solvers = {
+        .graph = solve_graph, .openmp = solve_openmp, .compare = compare, .validate = validate};
     uint64_t *cipher = solve(&solvers, &problem, 2 * (size_t)problem.blocks, sizeof *cipher);
     printf("first ");
     for (int byte = 0; byte < 8; byte++)

@@ -16,7 +16,7 @@ static double bring_up(double *column, int row, int pivot)
     return column[row] = value;
 }
 
-static void eliminate(double *columns, int n, int k, bool in_parallel)
+static void eliminate(double *columns, int n, int k)
 {
     double *multipliers = columns + (size_t)k * n;
     int pivot = k;
@@ -29,19 +29,20 @@ static void eliminate(double *columns, int n, int k, bool in_parallel)
     for (int i = k + 1; i < n; i++)
         multipliers[i] *= scale;
 
-#pragma omp parallel for if (in_parallel)
+#pragma omp parallel for
     for (int j = k + 1; j <= n; j++) {
         double *column = columns + (size_t)j * n;
         add_multiple(column + k + 1, bring_up(column, k, pivot), multipliers + k + 1, n - k - 1);
     }
 }
 
-static void solve_by_columns(const struct problem *problem, double *x, bool in_parallel)
+void solve_openmp(const struct problem *problem, void *result)
 {
     const int n = problem->n;
+    double *x = result;
     double *columns = duplicate(problem->columns, (size_t)n * (n + 1), sizeof *columns);
     for (int k = 0; k < n; k++)
-        eliminate(columns, n, k, in_parallel);
+        eliminate(columns, n, k);
 
     memcpy(x, columns + (size_t)n * n, n * sizeof *x);
     for (int k = n - 1; k >= 0; k--) {
@@ -50,14 +51,4 @@ static void solve_by_columns(const struct problem *problem, double *x, bool in_p
         add_multiple(x, -x[k], column, k);
     }
     free(columns);
-}
-
-void solve_serial(const struct problem *problem, void *result)
-{
-    solve_by_columns(problem, result, false);
-}
-
-void solve_openmp(const struct problem *problem, void *result)
-{
-    solve_by_columns(problem, result, true);
 }

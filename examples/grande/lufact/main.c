@@ -39,9 +39,8 @@ static double *generate(size_t n)
 static void solve_graph(const struct problem *problem, void *result)
 {
     const lufact_params params = {.n = problem->n, .size = problem->size};
-    lufact_graph *g = lufact_create(&params, NULL);
-    const int blocks = (params.n + params.size - 1) / params.size;
-    lufact_lend_range_A(g, 0, 1, 0, blocks + 1, problem->columns);
+    CREATE_GRAPH(lufact, g, &params);
+    lufact_lend_range_A(g, 0, 1, 0, lufact_parameters(g)->blocks + 1, problem->columns);
     RUN_GRAPH(lufact, g);
     MUST(lufact, g, lufact_get_range_x(g, 0, 1, result));
     lufact_destroy(g);
@@ -99,7 +98,8 @@ int main(int argc, char **argv)
     refuse_equal_rows(problem.n);
     problem.columns = generate(problem.n);
 
-    const struct solvers solvers = {solve_graph, solve_serial, solve_openmp, compare, validate};
+    const struct solvers solvers = {
+        .graph = solve_graph, .openmp = solve_openmp, .compare = compare, .validate = validate};
     double *x = solve(&solvers, &problem, problem.n, sizeof *x);
     const double error = farthest(x, problem.n, 1);
     if (!(error < 1e-3))

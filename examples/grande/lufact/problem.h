@@ -9,6 +9,6 @@ struct problem {
     double *columns; /* of A, and then b */
 };
 
-solver solve_serial, solve_openmp;
+solver solve_openmp;
 
 #endif

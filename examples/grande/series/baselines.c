@@ -15,13 +15,6 @@ static void integrate(int n, double *a, double *b)
     *b = sines * 0.002;
 }
 
-void solve_serial(const struct problem *problem, void *result)
-{
-    double *a = result, *b = a + problem->count;
-    for (int n = 0; n < problem->count; n++)
-        integrate(n, &a[n], &b[n]);
-}
-
 void solve_openmp(const struct problem *problem, void *result)
 {
     double *a = result, *b = a + problem->count;

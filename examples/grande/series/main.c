@@ -20,7 +20,7 @@ static const struct tolerance tolerance = {.absolute = 1e-12};
 static void solve_graph(const struct problem *problem, void *result)
 {
     double *a = result, *b = a + problem->count;
-    series_graph *g = series_create(&(series_params){.count = problem->count}, NULL);
+    CREATE_GRAPH(series, g, &(series_params){.count = problem->count});
     RUN_GRAPH(series, g);
     MUST(series, g, series_get_range_a(g, 0, problem->count, a));
     MUST(series, g, series_get_range_b(g, 0, problem->count, b));
@@ -47,7 +47,8 @@ int main(int argc, char **argv)
     take_common_options(&args, usage);
     const int count = take_size(&args, sizes, INT_MAX);
 
-    const struct solvers solvers = {solve_graph, solve_serial, solve_openmp, compare, validate};
+    const struct solvers solvers = {
+        .graph = solve_graph, .openmp = solve_openmp, .compare = compare, .validate = validate};
     double *a = solve(&solvers, &(struct problem){count}, 2 * (size_t)count, sizeof *a);
     const double *b = a + count;
     for (int n = 0; n < count; n++)

@@ -8,6 +8,6 @@ struct problem {
     int count;
 };
 
-solver solve_serial, solve_openmp;
+solver solve_openmp;
 
 #endif

@@ -56,7 +56,11 @@ int main(int argc, char **argv)
     for (size_t c = 0; c < cells; c++)
         problem.grid[c] = next_double(&random) * 1e-6;
 
-    const struct solvers solvers = {solve_graph, solve_serial, solve_openmp, compare, validate};
+    const struct solvers solvers = {.graph = solve_graph,
+                                    .openmp = solve_openmp,
+                                    .serial = solve_serial,
+                                    .compare = compare,
+                                    .validate = validate};
     double *result = solve(&solvers, &problem, cells, sizeof *result);
     printf("sum %.17g\n", interior_sum(result, problem.n));
     free(result);

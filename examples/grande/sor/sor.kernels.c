@@ -1,7 +1,8 @@
 #include "sor.cnc.h"
 
-/* The cells of one antidiagonal are independent, and taking the antidiagonals in turn gives what
- * the row-major order gives. */
+/* The cells of an antidiagonal are independent, and taking the antidiagonals in turn gives what the
+ * row-major order gives. So a tile is stored by them: cell (y, x) is element y of line
+ * (y + x) % size. */
 CNC_STEP(sweep)
 {
     /* The tile's part of the interior. */
@@ -10,13 +11,16 @@ CNC_STEP(sweep)
 
     for (int diagonal = top + first; diagonal <= bottom + last; diagonal++) {
         const int start = max(top, diagonal - last), end = min(bottom, diagonal - first) + 1;
+        const int line = diagonal % size * size;
+        const int before = (line > 0 ? line : size * size) - size;
+        const int after = line + size < size * size ? line + size : 0;
         CNC_FOR (k, end - start) {
-            const int y = start + k, x = diagonal - y, at = y * size + x;
-            const double up = y > 0 ? tile[at - size] : north[(size - 1) * size + x];
-            const double down = y < size - 1 ? tile[at + size] : south[x];
-            const double left = x > 0 ? tile[at - 1] : west[at + size - 1];
-            const double right = x < size - 1 ? tile[at + 1] : east[at - x];
-            tile[at] = 0.3125 * (up + down + left + right) - 0.25 * tile[at];
+            const int y = start + k, x = diagonal - y;
+            const double up = y > 0 ? tile[before + y - 1] : north[before + y - 1 + size];
+            const double down = y < size - 1 ? tile[after + y + 1] : south[after + y + 1 - size];
+            const double left = x > 0 ? tile[before + y] : west[before + y];
+            const double right = x < size - 1 ? tile[after + y] : east[after + y];
+            tile[line + y] = 0.3125 * (up + down + left + right) - 0.25 * tile[line + y];
         }
         CNC_SYNC();
     }

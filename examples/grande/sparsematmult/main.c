@@ -52,7 +52,7 @@ static void solve_graph(const struct problem *problem, void *result)
 {
     const int n = problem->n, passes = problem->passes, size = problem->size;
     const sparsematmult_params params = {.n = n, .passes = passes, .size = size};
-    sparsematmult_graph *g = sparsematmult_create(&params, NULL);
+    CREATE_GRAPH(sparsematmult, g, &params);
     sparsematmult_put_x(g, problem->x);
     int b = 0;
     for (int row = 0; row < n; row += size, b++) {
@@ -100,7 +100,11 @@ int main(int argc, char **argv)
     generate(&problem);
     group_by_rows(&problem);
 
-    const struct solvers solvers = {solve_graph, solve_serial, solve_openmp, compare, validate};
+    const struct solvers solvers = {.graph = solve_graph,
+                                    .openmp = solve_openmp,
+                                    .serial = solve_serial,
+                                    .compare = compare,
+                                    .validate = validate};
     double *y = solve(&solvers, &problem, problem.n, sizeof *y);
     printf("sum %.17g\n", sum_over_entries(&problem, y));
     free(y);
