@@ -51,7 +51,7 @@ static const char *expression(struct generator *g)
 static const char *condition(struct generator *g)
 {
     if (g->has_value && below(g, 4) == 0)
-        return PICK(g, "v > 0", "v > 0 && C", "v == 1 || C");
+        return PICK(g, "v > 0", "v > 0 && C", "v == 1 || C", "v <= 0", "!v", "v >= 1");
     return PICK(g, "# > 0", "# > 0", "# < P", "# + 1 < n", "# == K", "E != E", "E <= E",
                 "# % 2 == 0", "n > m", "(C && C)", "(C || C)", "!(C)", "n * m > 4", "x > 0.25");
 }
@@ -136,7 +136,10 @@ static void write_start(struct generator *g, int step)
              step);
         write_range(g, "<t", step, ">");
     }
-    for (int ranges = kind == 0 ? 0 : kind == 2 ? 2 : 1; ranges > 0; ranges--)
+    for (int ranges = kind == 0 || (kind == 3 && step > 0) ? 0
+                      : kind == 2                          ? 2
+                                                           : 1;
+         ranges > 0; ranges--)
         write_range(g, "(s", step, ")");
 }
 
@@ -150,6 +153,19 @@ static void write_items(struct generator *g, int step)
         line(&g->out, "env -> [x%d];", step);
     else if (kind == 5)
         write_range(g, "[x", step, "]");
+}
+
+/* Often a second start has the opposite condition. */
+static void write_starts(struct generator *g, const char *head)
+{
+    const char *condition = expand(g, g->has_value ? PICK(g, "v > 0", "v > 0 && C", "C") : "C");
+    for (int starts = 1 + below(g, 2); starts > 0; starts--) {
+        int started = below(g, g->steps);
+        const char *tag = tuple(g, g->arity[started], start_component);
+        const char *limit = expand(g, PICK(g, "i < P && i > -3", "i < P && i > -3", "1"));
+        line(&g->out, "%s -> (s%d : %s) $when(%s && (%s));", head, started, tag, limit, condition);
+        condition = below(g, 2) ? arena_printf(g->arena, "!(%s)", condition) : expand(g, "C");
+    }
 }
 
 static void write_relations(struct generator *g, int step)
@@ -172,12 +188,8 @@ static void write_relations(struct generator *g, int step)
         const char *key = tuple(g, g->arity[items], put_component);
         line(&g->out, "%s -> [b%d @ x%d : %s]%s;", head, output, items, key, when(g, 5));
     }
-    if (below(g, 5) == 0) {
-        int started = below(g, g->steps);
-        const char *tag = tuple(g, g->arity[started], start_component);
-        const char *limit = expand(g, PICK(g, "i < P && i > -3", "i < P && i > -3 && C", "C"));
-        line(&g->out, "%s -> (s%d : %s) $when(%s);", head, started, tag, limit);
-    }
+    if (below(g, g->has_value ? 2 : 8) == 0)
+        write_starts(g, head);
 }
 
 const char *random_graph(struct arena *arena, uint64_t seed)

@@ -28,6 +28,7 @@ static const struct sample {
     {"cholesky", AFFINE},
     {"deadlock", DYNAMIC | TIGHT},
     {"fibonacci", DYNAMIC | TIGHT},
+    {"finish", DYNAMIC},
     {"floyd", AFFINE},
     {"halos", AFFINE},
     {"halving", AFFINE},
@@ -106,6 +107,23 @@ START_TEST(any_budget_gives_a_sound_plan)
 }
 END_TEST
 
+/* However many iterations there are, no more than the items of the last one are left over. */
+START_TEST(a_loop_frees_each_iteration)
+{
+    static const char *const names[] = {"finish", "jacobi"};
+    struct trial *trial = trial_of(names[_i], NULL);
+    int longest = 0;
+    for (uint64_t seed = 0; seed < WORLDS; seed++) {
+        struct constant params[4] = {integer_constant(3)};
+        struct world *world = world_run(&trial->arena, trial->graph, params, seed);
+        ck_assert_int_le(audit(world, trial->plan).leaks, 3);
+        longest = world->keys[0].count > longest ? world->keys[0].count : longest;
+    }
+    ck_assert_int_gt(longest, 3 * 5);
+    trial_free(trial);
+}
+END_TEST
+
 static int count_spaces(instances_list triggers)
 {
     int spaces = 0;
@@ -134,6 +152,7 @@ Suite *test_suite(void)
     TCase *cases = tcase_create("graphs");
     tcase_add_loop_test(cases, a_sample_gets_a_sound_and_good_plan, 0, SAMPLES);
     tcase_add_loop_test(cases, any_budget_gives_a_sound_plan, 0, 5);
+    tcase_add_loop_test(cases, a_loop_frees_each_iteration, 0, 2);
     tcase_add_loop_test(cases, a_put_evaluates_few_spaces, 0, 6);
     suite_add_tcase(suite, cases);
     return suite;

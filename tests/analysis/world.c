@@ -118,7 +118,7 @@ tuple_list world_points(struct world *world, const struct space *space, const st
     return walk.points;
 }
 
-/* An open relation of a step does nothing, and the host puts a few tags near zero. */
+/* By an open relation, the host puts a few tags near zero. */
 static tuple_list reached_by(struct world *world, const struct reference *reference,
                              struct instance by)
 {
@@ -181,6 +181,17 @@ static void run_instance(struct world *world, struct instance instance)
     put_all(world, step->tag_outputs, instance);
 }
 
+/* An open relation puts whatever else is needed. */
+static void supply(struct world *world, reference_list references)
+{
+    EACH (reference, references) {
+        EACH (key, world->keys[reference->items->index]) {
+            if (reference->open && key->puts.count == 0)
+                PUSH(world->arena, key->puts, {.reference = reference});
+        }
+    }
+}
+
 struct world *world_run(struct arena *arena, const struct graph *graph, struct constant *params,
                         uint64_t seed)
 {
@@ -205,27 +216,20 @@ struct world *world_run(struct arena *arena, const struct graph *graph, struct c
     }
     EACH (tags, graph->tags)
         put_all(world, tags->from_host, host);
-    return world;
-}
-
-static bool any_is_open(reference_list references)
-{
-    EACH (reference, references) {
-        if (reference->open)
-            return true;
+    EACH (items, graph->items) {
+        supply(world, items->from_host);
+        supply(world, items->writers);
     }
-    return false;
+    return world;
 }
 
 bool world_has_fault(const struct world *world)
 {
     EACH (items, world->graph->items) {
-        bool supplied = any_is_open(items->from_host) || any_is_open(items->writers);
         EACH (key, world->keys[items->index]) {
             /* The host's puts come first, and its ranges may overlap. */
             int puts = key->puts.count;
-            if (puts == 0 ? !supplied
-                          : puts > 1 && key->puts.at[puts - 1].by.step && !items->reduction)
+            if (puts == 0 || (puts > 1 && key->puts.at[puts - 1].by.step && !items->reduction))
                 return true;
         }
     }

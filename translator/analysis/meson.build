@@ -6,6 +6,7 @@ translator_sources += files(
   'domains.c',
   'explain.c',
   'facts.c',
+  'gates.c',
   'model.c',
   'order.c',
   'plan.c',

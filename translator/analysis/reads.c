@@ -1,5 +1,6 @@
 /* Inverts a collection's references: who reads a key, and who writes it. */
 #include "translator/analysis/facts.h"
+#include "translator/analysis/gates.h"
 #include "translator/analysis/passes.h"
 #include "translator/analysis/scan.h"
 
@@ -9,12 +10,20 @@ struct layer {
     int times;
 };
 
+/* A reader behind gates. For each of `spare` keys, one of its reads is counted and stands for no
+ * other read yet. */
+struct gated {
+    gate_list gates;
+    isl_set *spare;
+};
+
 struct tally {
     struct model *m;
     const struct items *items;
     isl_set *known; /* the keys that can be put */
     space_list reads;
     LIST(struct layer) layers;
+    LIST(struct gated) gated;
     isl_set *unbounded;
     const char *why, *doubt;
 };
@@ -92,6 +101,56 @@ static void add_reads(struct tally *tally, const struct access *reader, isl_map 
         add_loops(tally, reader, shared);
 }
 
+/* Of `keys`, which are read once behind `gate`, returns those that are still to be counted: not
+ * those whose read can only happen instead of one that is counted already. */
+static isl_set *unless_instead(struct tally *tally, struct gate gate, isl_set *keys)
+{
+    struct model *m = tally->m;
+    for (int i = 0; i < tally->gated.count; i++) {
+        struct gated *other = &tally->gated.at[i];
+        EACH (rival, other->gates) {
+            isl_set *shared = exclusive_keys(m, gate, rival);
+            if (!shared)
+                continue;
+            shared = set_and(m, set_and(m, shared, keys), other->spare);
+            keys = set_minus(m, keys, shared);
+            other->spare = set_minus(m, other->spare, shared);
+        }
+    }
+    return keys;
+}
+
+/* Likewise, after counting the keys for which a put can test the gate itself. */
+static isl_set *unless_foreseen(struct tally *tally, struct gate gate, isl_set *keys)
+{
+    struct model *m = tally->m;
+    const struct expr *condition = foreseeable(m, gate);
+    if (!condition)
+        return keys;
+
+    variable_list key = tally->items->key;
+    isl_map *instance = map_from(m, gate.instance, keys);
+    expr_list tag = point_of(m, image_of(m, instance, key), tally->known);
+    struct space *read = NEW(m->arena, struct space);
+    read->guard =
+        term_and(m->arena, condition_of(m, values_in(m, domain_of(m, instance), key), tally->known),
+                 term_substitute(m->arena, condition, gate.output->step->tag, tag));
+    PUSH(m->arena, tally->reads, read);
+    return set_minus(m, keys, domain_of(m, instance));
+}
+
+static void add_gated_reads(struct tally *tally, const struct access *reader, gate_list gates)
+{
+    struct model *m = tally->m;
+    isl_set *keys = range_of(m, reader->may);
+    if (isl_map_is_injective(reader->may) == isl_bool_true) {
+        EACH (gate, gates)
+            keys = unless_instead(tally, gate, unless_foreseen(tally, gate, keys));
+    }
+    add_reads(tally, reader, map_into(m, reader->may, keys));
+    PUSH(m->arena, tally->gated, {gates, keys});
+}
+
 static const char *doubt_of(struct model *m, const struct access *reader)
 {
     const struct step *step = reader->reference->step;
@@ -113,12 +172,15 @@ static void add_reader(struct tally *tally, const struct access *reader)
         return;
     }
     tally->doubt = tally->doubt ? tally->doubt : doubt_of(m, reader);
-    if (!m->steps[step->index].repeats) {
+    gate_list gates = gates_of(m, reader);
+    if (gates.count > 0) {
+        add_gated_reads(tally, reader, gates);
+    } else if (!m->steps[step->index].repeats) {
         add_reads(tally, reader, reader->may);
-        return;
+    } else {
+        EACH (tags, step->prescribers)
+            add_reads(tally, reader, map_from(m, reader->may, m->tags[tags->index].domain.may));
     }
-    EACH (tags, step->prescribers)
-        add_reads(tally, reader, map_from(m, reader->may, m->tags[tags->index].domain.may));
 }
 
 static const char *why_uncounted(struct model *m, const struct items *items)
