@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <float.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdarg.h>
@@ -144,14 +145,24 @@ int read_int(struct reader *reader, const char *what, int least, int most)
     return (int)value;
 }
 
-float read_float(struct reader *reader, const char *what)
+static double read_real(struct reader *reader, const char *what, double largest)
 {
     const struct field field = next_field(reader, what);
     char *end;
-    const float value = strtof(field.start, &end);
-    if (end != field.end || !isfinite(value))
+    const double value = strtod(field.start, &end);
+    if (end != field.end || !(fabs(value) <= largest))
         reader_die(reader, "%s is '%s', but must be a finite number", what, shown(field));
     return value;
+}
+
+double read_double(struct reader *reader, const char *what)
+{
+    return read_real(reader, what, DBL_MAX);
+}
+
+float read_float(struct reader *reader, const char *what)
+{
+    return (float)read_real(reader, what, FLT_MAX);
 }
 
 float *read_floats(struct reader *reader, int64_t count, const char *what)

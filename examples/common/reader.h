@@ -36,6 +36,7 @@ void expect_fields(struct reader *reader, int64_t count, const char *what);
 /* `what` names the field, as in "a temperature". */
 void skip_field(struct reader *reader, const char *what);
 int read_int(struct reader *reader, const char *what, int least, int most);
+double read_double(struct reader *reader, const char *what);
 float read_float(struct reader *reader, const char *what);
 
 /* Reads `count` floats into an array for `free`. `what` names them, as in "temperatures". */

@@ -9,6 +9,6 @@ rodinia_program = declare_dependency(
 
 # Each folder adds its program, by name.
 rodinia = {}
-foreach name : ['hotspot', 'lud', 'nw', 'pathfinder', 'srad']
+foreach name : ['bfs', 'heartwall', 'hotspot', 'kmeans', 'lud', 'nw', 'pathfinder', 'srad']
   subdir(name)
 endforeach

@@ -1,0 +1,33 @@
+// k-means clustering, on blocks of points. Each pass gives every point to the nearest centre, moves
+// the centres to the means of their points, and starts another pass if enough points have changed.
+
+$param int count = 1000, features = 34, k = 5;
+$param double threshold = 0.001;                    // a number of points
+$param int passes = 2147483647;                     // at most
+$param int block = 1024;                            // points
+$require(0 < k && k <= count, "there must be a centre, and a point for each centre");
+$require(features > 0 && passes > 0 && block > 0, "features, passes and block must be positive");
+
+$let int size = min(block, count), blocks = (count + size - 1) / size;
+$let int slots = (k + 7) / 8 * 8;                   // a step measures 8 centres at a time
+
+[float points[min(size, count - b * size) * features] : b];
+[double centres[features * slots] : t];             // a row for each feature
+[int member[min(size, count - b * size)] : t, b];
+[double totals[k * (features + 1)] : t] reduce=sum, zeroed;     // of features, then of points
+[int changes : t] reduce=sum;
+
+env -> [points : {0..blocks}], [centres : 0], (pass : 0);
+
+(pass : t) -> {assign : t, {0..blocks}}, (recentre : t);
+
+{assign : t, b} parallel=team, threads=256;
+{assign : t, b}
+    <- [points : b], [centres : t], [before @ member : t-1, b] $when(t > 0)
+    -> [member : t, b], [totals : t], [changes : t];
+
+(recentre : t)
+    <- [totals : t], [changes : t], [old @ centres : t]
+    -> [centres : t+1] $update(old), (pass : t+1) $when(changes > threshold && t+1 < passes);
+
+[centres : $last], [member : $last, {0..blocks}] -> env;

@@ -1,0 +1,42 @@
+#include "kmeans.cnc.h"
+
+#define GROUP 8
+
+/* Distances are doubles, so that devices which round differently still agree on the nearest. */
+CNC_FUNC int nearest(CNC_GLOBAL const float *point, CNC_GLOBAL const double *centres, int features,
+                     int k, int slots)
+{
+    int best = 0;
+    double least = INFINITY;
+    for (int first = 0; first < k; first += GROUP) {
+        double distance[GROUP] = {0};
+        for (int f = 0; f < features; f++)
+            for (int c = 0; c < GROUP; c++) {
+                const double gap = point[f] - centres[f * slots + first + c];
+                distance[c] += gap * gap;
+            }
+        for (int c = 0; c < GROUP; c++)
+            if (first + c < k && distance[c] < least) {
+                least = distance[c];
+                best = first + c;
+            }
+    }
+    return best;
+}
+
+CNC_STEP(assign)
+{
+    const int mine = min(size, count - (int)b * size);
+    CNC_FOR (p, mine)
+        member[p] = nearest(points + (int64_t)p * features, centres, features, k, slots);
+    CNC_SYNC();
+
+    CNC_FOR (f, features + 1)
+        for (int64_t p = 0; p < mine; p++)
+            totals[member[p] * (features + 1) + f] += f < features ? points[p * features + f] : 1;
+    CNC_SUM(int, moved, p, mine, !before || before[p] != member[p]);
+    CNC_ONCE
+    {
+        *changes = moved;
+    }
+}
