@@ -1,1 +1,2 @@
 subdir('scheduling')
+subdir('suite')
