@@ -10,6 +10,7 @@ portable_cases = [
   'reductions',
   'ring',
   'teams',
+  'updates',
   'wavefront',
 ]
 host_cases = ['classic', 'open', 'promises']

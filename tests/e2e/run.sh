@@ -15,6 +15,7 @@
 #   ! TEXT                                 text somewhere in its errors; with none, there are none
 #   exit N                                 its status, if not 0
 #   repeatable                             its output is the same throughout a configuration
+#   peak N                                 on the CPU, its items never take more bytes
 #   on cpu                                 it is left out where there are devices
 #   # TEXT                                 a comment
 set -u
@@ -50,7 +51,7 @@ choose_configuration() {
 
 begin_run() {
     variables=() arguments=() output_parts=() error_parts=()
-    expected_output='' expected_status=0 repeatable=false cpu_only=false
+    expected_output='' expected_status=0 peak=0 repeatable=false cpu_only=false
     local word words
     read -ra words <<<"$1"
     for word in "${words[@]}"; do
@@ -80,6 +81,10 @@ judge() {
         lacks "$work/output" "${output_parts[@]}"
     else
         printf %s "$expected_output" | diff -u - "$work/output" | head -n 40
+    fi
+    if [[ $device == cpu ]] && ((peak > 0)); then
+        [[ $(<"$work/stats") =~ \"peak_item_bytes\":\ *([0-9]+) ]] && ((BASH_REMATCH[1] <= peak)) ||
+            echo "items took ${BASH_REMATCH[1]-an unknown number of} bytes, not at most $peak"
     fi
     if $repeatable; then
         [[ -f $work/first ]] || cp "$work/output" "$work/first"
@@ -130,6 +135,7 @@ run_case() {
         '~ '*) output_parts+=("${text:2}") ;;
         '! '*) error_parts+=("${text:2}") ;;
         'exit '*) expected_status=${text#exit } ;;
+        'peak '*) peak=${text#peak } ;;
         repeatable) repeatable=true ;;
         'on cpu') cpu_only=true ;;
         *) echo "$1:$number: cannot understand '$text'" && return 1 ;;
