@@ -102,14 +102,16 @@ typedef struct cnc_items_type {
     cnc_shape shape;
     cnc_key_function *length; /* of an array; the bound of a bounded item */
     bool zeroed;
+    bool kept;     /* some keys go to the host */
     bool put_once; /* proved, so that only the host's puts are remembered */
 
     /* Calls cnc_put, then opens the instances that the key triggers. */
     void (*put)(cnc_context *cx, const int64_t *key, cnc_cell *cell);
     /* Whether the host may put the key. NULL: it puts none. */
     cnc_key_function *from_host;
-    bool host_keys_stated; /* `from_host` is true only for keys that the graph names */
-    int last_component;    /* where `$last` stands, or -1 */
+    /* Calls cnc_note_output for each such key, once or more. NULL if the graph names none. */
+    void (*list_host_keys)(cnc_context *cx);
+    int last_component; /* where `$last` stands, or -1 */
     /* Calls cnc_note_writer for the instances known to put the key. May be NULL. */
     void (*list_writers)(cnc_context *cx, const int64_t *key);
 

@@ -5,6 +5,7 @@ subdir('store')
 subdir('sched')
 subdir('device')
 subdir('graph')
+subdir('program')
 
 libcnc_static = static_library('cnc', runtime_sources,
   include_directories: root,

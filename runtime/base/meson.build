@@ -1,1 +1,2 @@
-runtime_sources += files('error.c', 'options.c', 'pool.c', 'spinlock.c', 'tuple_map.c', 'values.c')
+runtime_sources += files('draft.c', 'error.c', 'options.c', 'pool.c', 'spinlock.c',
+  'tuple_map.c', 'values.c')

@@ -27,7 +27,7 @@ static uint64_t largest(cnc_data_type type)
     return UINT64_MAX >> (64 - 8 * type.size + (type.kind == CNC_SIGNED));
 }
 
-static void store_integer(void *value, size_t size, uint64_t bits)
+void cnc_store_integer(void *value, size_t size, uint64_t bits)
 {
     if (size == sizeof(uint8_t))
         *(uint8_t *)value = (uint8_t)bits;
@@ -39,7 +39,7 @@ static void store_integer(void *value, size_t size, uint64_t bits)
         memcpy(value, &bits, sizeof bits);
 }
 
-static uint64_t load_integer(const void *value, size_t size)
+uint64_t cnc_load_integer(const void *value, size_t size)
 {
     if (size == sizeof(uint8_t))
         return *(const uint8_t *)value;
@@ -65,7 +65,7 @@ static bool parse_integer(cnc_data_type type, const char *text, void *value)
     uint64_t most_negative = type.kind == CNC_SIGNED ? largest(type) + 1 : 0;
     if (errno || *end || magnitude > (negative ? most_negative : largest(type)))
         return false;
-    store_integer(value, type.size, negative ? -magnitude : magnitude);
+    cnc_store_integer(value, type.size, negative ? -magnitude : magnitude);
     return true;
 }
 
@@ -165,12 +165,12 @@ void cnc_print_value(FILE *out, cnc_data_type type, const void *value)
     switch (type.kind) {
     case CNC_SIGNED: {
         uint64_t sign = largest(type) + 1;
-        fprintf(out, "%" PRId64, (int64_t)((load_integer(value, type.size) ^ sign) - sign));
+        fprintf(out, "%" PRId64, (int64_t)((cnc_load_integer(value, type.size) ^ sign) - sign));
         break;
     }
     case CNC_BOOL:
     case CNC_UNSIGNED:
-        fprintf(out, "%" PRIu64, load_integer(value, type.size));
+        fprintf(out, "%" PRIu64, cnc_load_integer(value, type.size));
         break;
     case CNC_REAL:
         print_real(out, type.size, value);

@@ -17,6 +17,10 @@ const char *cnc_describe_type(cnc_data_type type, char *text, size_t size);
 /* With enough digits to read back the same. An opaque value is its bytes in hexadecimal. */
 void cnc_print_value(FILE *out, cnc_data_type type, const void *value);
 
+/* The low `size` bytes of `bits`, as an aligned integer of that size. */
+void cnc_store_integer(void *value, size_t size, uint64_t bits);
+uint64_t cnc_load_integer(const void *value, size_t size);
+
 /* fprintf with a decimal point. */
 void cnc_print(FILE *out, const char *format, ...) __attribute__((format(printf, 2, 3)));
 

@@ -1,2 +1,2 @@
-runtime_sources += files('arguments.c', 'graph.c', 'host.c', 'main.c', 'stall.c', 'stats.c',
+runtime_sources += files('arguments.c', 'graph.c', 'host.c', 'stall.c', 'stats.c',
   'trail.c')

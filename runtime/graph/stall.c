@@ -122,14 +122,14 @@ static void explain_root(const report *r, const cnc_trail *trail)
                     reduction->arrived, reduction->expected);
     if (from_host)
         cnc_explain(r->text, "\n  the host (env) %s have put it",
-                    type->host_keys_stated ? "should" : "could");
+                    type->list_host_keys ? "should" : "could");
     if (trail->cause == CNC_NOT_PRESCRIBED)
         explain_unprescribed(r, &trail->writer);
     else if (trail->cause == CNC_NOT_CHOSEN)
         cnc_explain(r->text,
                     "\n  %s could have put it, but its condition was false or it never ran",
                     step_name(r, &trail->writer).text);
-    else if (!from_host || !type->host_keys_stated)
+    else if (!from_host || !type->list_host_keys)
         explain_candidates(r, item);
 }
 

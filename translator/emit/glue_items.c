@@ -85,6 +85,21 @@ static const char *emit_from_host(const struct glue *glue, const struct items *i
     return function;
 }
 
+static const char *emit_host_keys(const struct glue *glue, const struct items *items)
+{
+    if (items->from_host.count == 0 || has_open_reference(items->from_host))
+        return NULL;
+    const char *function = begin_glue_function(glue, glue->w, "void", "keys", items->name, "");
+    EACH (reference, items->from_host) {
+        struct nest nest = begin_space(glue->w, glue->scope, &reference->space);
+        line(glue->w, "cnc_note_output(cx, %d, %s);", items->index,
+             c_tuple(nest.scope, reference->space.tuple));
+        end_nest(nest);
+    }
+    close_function(glue->w);
+    return function;
+}
+
 static const char *emit_writers(const struct glue *glue, const struct items *items)
 {
     instances_list writers = glue->t->plan->items[items->index].writers;
@@ -167,7 +182,8 @@ void emit_items_glue(struct glue *glue, const struct items *items)
                  !items->contributions);
     set_field(entry, "put", emit_put(glue, items));
     set_field(entry, "from_host", emit_from_host(glue, items));
-    set_flag(entry, "host_keys_stated", !has_open_reference(items->from_host));
+    set_field(entry, "list_host_keys", emit_host_keys(glue, items));
+    set_flag(entry, "kept", items->kept.count > 0);
     line(entry, ".last_component = %d,", items->last_component);
     set_field(entry, "list_writers", emit_writers(glue, items));
     if (items->reduction != REDUCE_NONE)

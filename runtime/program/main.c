@@ -1,0 +1,81 @@
+/* The `main` of a program that has none of its own. */
+#include <stdlib.h>
+
+#include "runtime/program/command.h"
+#include "runtime/program/outputs.h"
+
+enum { EXIT_USAGE = 2 };
+
+static cnc_status report(const cnc_command *command, cnc_status status, const char *message)
+{
+    if (status != CNC_OK)
+        fprintf(stderr, "%s: %s\n", command->type->name, message);
+    return status;
+}
+
+/* Reports every file that is wrong, unless the graph has failed. */
+static cnc_status put_inputs(const cnc_command *command, cnc_graph *graph)
+{
+    int items = command->type->items_count;
+    cnc_status worst = CNC_OK;
+    for (int c = 0; c < items + command->type->tags_count; c++) {
+        cnc_input *input = &command->inputs[c];
+        if (!input->name || (worst != CNC_OK && cnc_graph_enter(graph) != CNC_OK))
+            continue;
+        cnc_error err = {0};
+        cnc_status status = c < items ? cnc_put_items_from(input, graph, c, &err)
+                                      : cnc_put_tags_from(input, graph, c - items, &err);
+        if (report(command, status, err.message) != CNC_OK)
+            worst = status;
+    }
+    return worst;
+}
+
+/* Items that cannot be written are printed, so that the run's work is not lost. */
+static cnc_status give_outputs(const cnc_command *command, cnc_graph *graph)
+{
+    cnc_status worst = CNC_OK;
+    for (int i = 0; i < command->type->items_count; i++) {
+        const char *path = command->outputs[i];
+        cnc_error err;
+        if (path && cnc_write_items(graph, i, path, &err) == CNC_OK)
+            continue;
+        if (path) {
+            fprintf(stderr, "%s: --out %s=%s: %s\n", command->type->name,
+                    command->type->items[i].name, path, err.message);
+            worst = err.status;
+        }
+        if (cnc_print_items(graph, i, &err) != CNC_OK)
+            return report(command, err.status, err.message);
+    }
+    return worst;
+}
+
+static cnc_status run(const cnc_command *command, cnc_graph *graph)
+{
+    cnc_status status = cnc_graph_enter(graph);
+    if (status != CNC_OK)
+        return report(command, status, cnc_graph_error(graph));
+    status = put_inputs(command, graph);
+    if (status != CNC_OK)
+        return status;
+    status = cnc_graph_run(graph);
+    if (status != CNC_OK)
+        return report(command, status, cnc_graph_error(graph));
+    return give_outputs(command, graph);
+}
+
+int cnc_main(const cnc_graph_type *type, int argc, char **argv)
+{
+    cnc_command command;
+    cnc_status status = cnc_command_parse(&command, type, argc, argv);
+    if (status == CNC_OK && command.help) {
+        cnc_print_help(&command);
+    } else if (status == CNC_OK) {
+        cnc_graph *graph = cnc_graph_create(type, command.params, NULL);
+        status = run(&command, graph);
+        cnc_graph_destroy(graph);
+    }
+    cnc_command_release(&command);
+    return status == CNC_OK ? EXIT_SUCCESS : status == CNC_ERR_USAGE ? EXIT_USAGE : EXIT_FAILURE;
+}

@@ -1,0 +1,6 @@
+#include "bare.cnc.h"
+
+CNC_STEP(add)
+{
+    *sum = *a + *b;
+}

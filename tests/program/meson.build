@@ -1,0 +1,18 @@
+# A distribution's NumPy may be invisible to the first python3 on the path.
+python = find_program('python3')
+system_python = find_program('/usr/bin/python3', required: false)
+if system_python.found() and run_command(python, '-c', 'import numpy', check: false).returncode() != 0
+  python = system_python
+endif
+
+foreach name : ['npy', 'text']
+  test(name, python,
+    args: files(name + '.py'),
+    env: cnc_environment + {
+      'PYTHONDONTWRITEBYTECODE': '1',
+      'XDG_CACHE_HOME': meson.current_build_dir() / 'cache',
+    },
+    depends: core,
+    suite: 'program',
+    timeout: 300)
+endforeach
