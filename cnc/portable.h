@@ -28,4 +28,12 @@
 #define CNC_UNROLL(n) CNC_PRAGMA(unroll n)
 #endif
 
+/* Before a plain `for` of a few independent iterations, their number a constant: they are the lanes
+ * of a CPU's vector, or a device thread's registers. A C compiler needs -fopenmp-simd for it. */
+#if defined(__CUDACC__) || defined(__OPENCL_VERSION__)
+#define CNC_SIMD CNC_PRAGMA(unroll)
+#else
+#define CNC_SIMD CNC_PRAGMA(omp simd)
+#endif
+
 #endif
