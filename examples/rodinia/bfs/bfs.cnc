@@ -1,5 +1,5 @@
 // Breadth-first search, a level at a time, on blocks of nodes. Each block marks the nodes that its
-// frontier leads to; each block then takes in the marks of all, and the search goes on if any is new.
+// frontier leads to; each block then takes in the marks of all. An empty level ends the search.
 
 $param int nodes = 4096, edges = 0, source = 0;
 $param int parts = 2;                               // about how many blocks
@@ -12,7 +12,7 @@ $let int size = (nodes + parts - 1) / parts, blocks = (nodes + size - 1) / size;
 [int targets[edges] : ()];
 [int cost[min(size, nodes - b * size)] : l, b];     // -1 for nodes beyond level l
 [uint8_t marks[nodes] : l, b] zeroed;
-[int grew : l] reduce=max, zeroed;
+[int found : l] reduce=max, zeroed;                 // whether level l has a node
 
 env -> [spans : {0..blocks}], [targets : ()], {begin : {0..blocks}}, (level : 0);
 
@@ -22,13 +22,11 @@ env -> [spans : {0..blocks}], [targets : ()], {begin : {0..blocks}}, (level : 0)
 (level : l) -> {expand : l, {0..blocks}}, {merge : l, {0..blocks}}, (decide : l);
 
 {expand : l, b} parallel=grid(size);
-{expand : l, b} <- [spans : b], [targets : ()], [cost : l, b] -> [marks : l, b];
+{expand : l, b} <- [spans : b], [targets : ()], [cost : l, b] -> [marks : l, b], [found : l];
 
 {merge : l, b} parallel=grid(size);
-{merge : l, b}
-    <- [marks : l, {0..blocks}], [old @ cost : l, b]
-    -> [cost : l+1, b] $update(old), [grew : l];
+{merge : l, b} <- [marks : l, {0..blocks}], [old @ cost : l, b] -> [cost : l+1, b] $update(old);
 
-(decide : l) <- [grew : l] -> (level : l+1) $when(grew);
+(decide : l) <- [found : l] -> (level : l+1) $when(found);
 
 [cost : $last, {0..blocks}] -> env;

@@ -1,4 +1,4 @@
-/* Iterations that set the same mark, or `grew`, all store the same value. */
+/* Iterations that write to the same place all store the same value. */
 #include "bfs.cnc.h"
 
 CNC_STEP(begin)
@@ -11,9 +11,11 @@ CNC_STEP(begin)
 CNC_STEP(expand)
 {
     CNC_FOR (v, min(size, nodes - (int)b * size))
-        if (cost[v] == l)
+        if (cost[v] == l) {
+            *found = 1;
             for (int e = spans[2 * v], end = e + spans[2 * v + 1]; e < end; e++)
                 marks[targets[e]] = 1;
+        }
 }
 
 CNC_STEP(merge)
@@ -22,9 +24,7 @@ CNC_STEP(merge)
     for (int from = 0; from < blocks; from++) {
         CNC_GLOBAL const uint8_t *const marked = CNC_AT(marks, from) + first;
         CNC_FOR (v, min(size, nodes - first))
-            if (marked[v] & (cost[v] < 0)) {
+            if (marked[v] & (cost[v] < 0))
                 cost[v] = (int)l + 1;
-                *grew = 1;
-            }
     }
 }

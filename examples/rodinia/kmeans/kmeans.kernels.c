@@ -10,11 +10,13 @@ CNC_FUNC int nearest(CNC_GLOBAL const float *point, CNC_GLOBAL const double *cen
     double least = INFINITY;
     for (int first = 0; first < k; first += GROUP) {
         double distance[GROUP] = {0};
-        for (int f = 0; f < features; f++)
+        for (int f = 0; f < features; f++) {
+            CNC_SIMD
             for (int c = 0; c < GROUP; c++) {
                 const double gap = point[f] - centres[f * slots + first + c];
                 distance[c] += gap * gap;
             }
+        }
         for (int c = 0; c < GROUP; c++)
             if (first + c < k && distance[c] < least) {
                 least = distance[c];

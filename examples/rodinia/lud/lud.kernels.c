@@ -1,8 +1,9 @@
 /* Within a tile the steps repeat the graph's algorithm, on blocks that fit in registers. */
 #include "lud.cnc.h"
 
+#include "../support/unrolled.h"
+
 #define BLOCK 8
-#define IN_BLOCK(v) CNC_UNROLL(BLOCK) for (int v = 0; v < BLOCK; v++)
 
 typedef CNC_GLOBAL float *output;
 typedef CNC_GLOBAL const float *input;
@@ -11,13 +12,19 @@ typedef CNC_GLOBAL const float *input;
 CNC_FUNC void subtract_product(output a, input lower, input upper, int depth, int size)
 {
     float sum[BLOCK][BLOCK] = {{0}};
+    CNC_UNROLL(4)
     for (int p = 0; p < depth; p++)
-        IN_BLOCK (y)
-            IN_BLOCK (x)
+        IN_BLOCK (y) {
+            CNC_SIMD
+            for (int x = 0; x < BLOCK; x++)
                 sum[y][x] += lower[y * size + p] * upper[p * size + x];
+        }
     IN_BLOCK (y)
         IN_BLOCK (x)
-            a[y * size + x] -= sum[y][x];
+            sum[y][x] = a[y * size + x] - sum[y][x];
+    IN_BLOCK (y)
+        IN_BLOCK (x)
+            a[y * size + x] = sum[y][x];
 }
 
 /* Solves a block's height of one column against the lower triangle of a factored block. */

@@ -13,7 +13,7 @@ static const char usage[] =
     "Aligns two random sequences of N residues, and prints the score.\n"
     "\n"
     "  --out FILE      write the score, the sum of the whole matrix, and its last row\n"
-    "  --tile=N        the side of a tile\n";
+    "  --tile=N        the side of a tile, rounded up to a multiple of 4\n";
 
 struct problem {
     nw_params params;
@@ -35,19 +35,18 @@ static void run_graph(const struct problem *p, void *result)
     nw_lend_range_across(g, 0, tiles, p->across);
     RUN_GRAPH(nw, g);
 
-    const size_t edge_length = 2 * size + 1;
-    int *edges = allocate(tiles * edge_length, sizeof *edges);
+    int *bottoms = allocate(tiles, (1 + size) * sizeof *bottoms);
     int64_t *totals = allocate(tiles, sizeof *totals);
-    MUST(nw, g, nw_get_range_edge(g, tiles - 1, tiles, 0, tiles, edges));
+    MUST(nw, g, nw_get_range_bottom(g, tiles - 1, tiles, 0, tiles, bottoms));
     MUST(nw, g, nw_get_range_total(g, 0, tiles, tiles - 1, tiles, totals));
     struct alignment *alignment = result;
+    alignment->last_row[0] = -n * p->params.penalty;
+    for (int x = 0; x < n; x++)
+        alignment->last_row[x + 1] = bottoms[x + x / size + 1];
     alignment->sum = 0;
-    for (int k = 0; k < tiles; k++) {
-        memcpy(alignment->last_row + k * size, edges + k * edge_length,
-               (min(size, n - k * size) + 1) * sizeof *edges);
-        alignment->sum += totals[k];
-    }
-    free(edges);
+    for (int i = 0; i < tiles; i++)
+        alignment->sum += totals[i];
+    free(bottoms);
     free(totals);
     nw_destroy(g);
 }
@@ -141,8 +140,8 @@ int main(int argc, char **argv)
     START_EXAMPLE(nw, &p.params, &args, usage);
     const char *output = take_option(&args, "--out");
     const int n = (int)take_integer(&args, "N", 1, 500000);
-    /* So that no score overflows, nor their sum. */
-    const int64_t most = min(INT_MAX, INT64_MAX / (n + 1) / (n + 1)) / (2 * n + 1) - 9;
+    /* So that no score overflows, nor their sum. Tiles may reach to twice N. */
+    const int64_t most = min(INT_MAX, INT64_MAX / (n + 1) / (n + 1)) / (4 * n + 8) - 9;
     p.params.n = n;
     p.params.penalty = (int)take_integer(&args, "PENALTY", 0, most);
     end_arguments(&args);

@@ -1,58 +1,89 @@
-/* A tile keeps one score for each of its diagonals, counted from the bottom left. This front starts
- * as the tile's left and upper borders, and ends as its edge. Each anti-diagonal advances every
- * other score, from itself and its two neighbours. */
+/* A tile is itself a wavefront, of blocks. It keeps the latest score of each column and each row,
+ * arranged so that the blocks of one anti-diagonal find theirs side by side. */
 #include "nw.cnc.h"
 
+#include "../support/unrolled.h"
 #include "blosum.h"
 
-/* Even places come first, so that an anti-diagonal's scores lie together. */
-CNC_FUNC int place(int k, int size)
+#define BLOCK 4
+
+CNC_FUNC int column_slot(int x, int blocks)
 {
-    return (k & 1) * (size + 1) + (k >> 1);
+    return x % BLOCK * blocks + x / BLOCK;
+}
+
+CNC_FUNC int row_slot(int y, int blocks)
+{
+    return y % BLOCK * blocks + (blocks - 1 - y / BLOCK);
 }
 
 CNC_STEP(align)
 {
-    const int top = (int)i * size, side = (int)j * size;
-    const int rows = min(size, n - top), columns = min(size, n - side);
-    CNC_SHARED(int64_t, sums, size); /* of each column */
-    CNC_SHARED(int, front, 2 * size + 2);
-    CNC_SHARED(int, of_row, size); /* from the bottom row up */
-    CNC_SHARED(int, of_column, size);
+    const int y0 = (int)i * size, x0 = (int)j * size;
+    const int rows = min(size, n - y0), columns = min(size, n - x0);
+    CNC_SHARED(int64_t, sums, blocks);
+    CNC_SHARED(int, corners, blocks);
+    CNC_SHARED(int, column_score, size);
+    CNC_SHARED(int, row_score, size);
+    CNC_SHARED(int, column_residue, size);
+    CNC_SHARED(int, row_residue, size);
     CNC_SHARED(int, scores, RESIDUES *RESIDUES);
 
     CNC_FOR (k, RESIDUES * RESIDUES)
         scores[k] = blosum[k];
-    CNC_FOR (r, rows) {
-        of_row[r] = down[rows - 1 - r] * RESIDUES;
-        front[place(r, size)] = left ? left[size + r] : -(top + rows - r) * penalty;
+    CNC_FOR (k, size) {
+        column_score[column_slot(k, blocks)] = above ? above[k + 1] : -(x0 + k + 1) * penalty;
+        row_score[row_slot(k, blocks)] = left ? left[k] : -(y0 + k + 1) * penalty;
+        column_residue[column_slot(k, blocks)] = k < columns ? across[k] : 0;
+        row_residue[row_slot(k, blocks)] = k < rows ? down[k] * RESIDUES : 0;
     }
-    CNC_FOR (x, columns) {
-        of_column[x] = across[x];
-        sums[x] = 0;
+    CNC_FOR (b, blocks) {
+        corners[b] = above ? above[b * BLOCK] : -(x0 + b * BLOCK) * penalty;
+        sums[b] = 0;
     }
-    CNC_FOR (x, columns + 1)
-        front[place(rows + x, size)] = above ? above[x] : -(side + x) * penalty;
     CNC_SYNC();
 
-    for (int d = 0; d < rows + columns - 1; d++) {
-        const int x = max(0, d - (rows - 1)), r = max(0, rows - 1 - d);
-        CNC_LOCAL int *const cells = front + place(x + r + 1, size);
-        CNC_LOCAL const int *const beside = front + place(x + r, size);
-        CNC_FOR (c, min(columns - x, rows - r)) {
-            const int match = cells[c] + scores[of_row[r + c] + of_column[x + c]];
-            const int best = max(match, max(beside[c], beside[c + 1]) - penalty);
-            cells[c] = best;
-            sums[x + c] += best;
+    for (int d = 0; d < 2 * blocks - 1; d++) {
+        const int first = max(0, d - blocks + 1);
+        CNC_FOR (k, min(d + 1, blocks) - first) {
+            const int b = first + k, r = b + blocks - 1 - d; /* the block's first slots */
+            int up[BLOCK], residue[BLOCK], corner = corners[b];
+            int64_t sum = sums[b];
+            IN_BLOCK (x) {
+                up[x] = column_score[x * blocks + b];
+                residue[x] = column_residue[x * blocks + b];
+            }
+            int last[BLOCK];
+            IN_BLOCK (y) {
+                const bool is_row = (d - b) * BLOCK + y < rows;
+                int diagonal = corner, score = corner = row_score[y * blocks + r];
+                IN_BLOCK (x) {
+                    const int match = diagonal + scores[row_residue[y * blocks + r] + residue[x]];
+                    score = max(max(match, up[x] - penalty), score - penalty);
+                    diagonal = up[x];
+                    up[x] = is_row ? score : up[x];
+                    sum += is_row & (b * BLOCK + x < columns) ? score : 0;
+                }
+                last[y] = score;
+            }
+            IN_BLOCK (x) {
+                column_score[x * blocks + b] = up[x];
+                row_score[x * blocks + r] = last[x];
+            }
+            corners[b] = corner;
+            sums[b] = sum;
         }
         CNC_SYNC();
     }
 
-    CNC_FOR (k, rows + columns + 1)
-        edge[k] = front[place(k, size)];
-    CNC_SUM(int64_t, sum, x, columns, sums[x]);
+    CNC_FOR (k, size) {
+        bottom[k + 1] = column_score[column_slot(k, blocks)];
+        right[k] = row_score[row_slot(k, blocks)];
+    }
+    CNC_SUM(int64_t, sum, b, blocks, sums[b]);
     CNC_ONCE
     {
+        bottom[0] = corners[0];
         *total = sum + (so_far ? *so_far : 0);
     }
 }
