@@ -49,7 +49,7 @@ static const char *read_fasta(FILE *file, struct fasta *fasta)
             return "no memory for the sequence";
         }
     }
-    return ferror(file) ? strerror(errno) : fasta->count == 0 ? "there is no sequence" : NULL;
+    return fasta->residues ? NULL : "there is no sequence";
 }
 
 CNC_STEP(load)
@@ -62,14 +62,15 @@ CNC_STEP(load)
     }
     struct fasta fasta = {.line = 1};
     const char *mistake = read_fasta(file, &fasta);
-    fclose(file);
-
-    if (mistake)
+    if (ferror(file))
+        CNC_FAIL("%s: %s", path, strerror(errno));
+    else if (mistake)
         CNC_FAIL("%s:%ld: %s", path, fasta.line, mistake);
     else
         memcpy(CNC_PUT_N(sequence, fasta.count, which), fasta.residues, fasta.count);
     *tiles = (int)((fasta.count + size - 1) / size);
     free(fasta.residues);
+    fclose(file);
 }
 
 /* The graph says all that this step does. */

@@ -4,6 +4,7 @@
 #include <starpu.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "tests/bench/scheduling/job.h"
 
@@ -60,19 +61,21 @@ static uint64_t *variable(void *buffer)
     return (uint64_t *)STARPU_VARIABLE_GET_PTR(buffer);
 }
 
-static void submit(struct starpu_codelet *codelet, const starpu_data_handle_t *handles,
-                   void *argument)
+struct handles {
+    starpu_data_handle_t at[4];
+};
+
+static void submit(struct starpu_codelet *codelet, struct handles handles, void *argument)
 {
     struct starpu_task *task = starpu_task_create();
     task->cl = codelet;
     task->cl_arg = argument;
-    for (int b = 0; handles && b < codelet->nbuffers; b++)
-        task->handles[b] = handles[b];
+    memcpy(task->handles, handles.at, sizeof handles.at);
     if (starpu_task_submit(task) != 0)
         give_up("StarPU refuses a task");
 }
 
-#define HANDLES(...) ((starpu_data_handle_t[]){__VA_ARGS__})
+#define HANDLES(...) ((struct handles){{__VA_ARGS__}})
 #define BODY(name) \
     static void name(__attribute__((unused)) void **buffers, __attribute__((unused)) void *argument)
 
@@ -149,7 +152,7 @@ static void submit_subtree(starpu_data_handle_t root, int height, uintptr_t inde
     static struct starpu_codelet node = {
         .cpu_funcs = {mix_into_left}, .nbuffers = 2, .modes = {STARPU_RW, STARPU_R}};
     if (height == 0) {
-        submit(&leaf, &root, (void *)index);
+        submit(&leaf, HANDLES(root), (void *)index);
         return;
     }
     submit_subtree(root, height - 1, 2 * index);
@@ -189,7 +192,7 @@ static void finish(struct call *call, uint64_t result)
     call->result = result;
     struct call *parent = call->parent;
     if (parent && --parent->missing == 0)
-        submit(&join, NULL, parent);
+        submit(&join, HANDLES(NULL), parent);
 }
 
 BODY(split_call)
@@ -203,8 +206,8 @@ BODY(split_call)
     struct call *children = call->children = allocate(2, sizeof *children);
     children[0] = (struct call){.k = call->k - 1, .parent = call};
     children[1] = (struct call){.k = call->k - 2, .parent = call};
-    submit(&split, NULL, &children[0]);
-    submit(&split, NULL, &children[1]);
+    submit(&split, HANDLES(NULL), &children[0]);
+    submit(&split, HANDLES(NULL), &children[1]);
 }
 
 BODY(join_call)
@@ -219,7 +222,7 @@ uint64_t run_fibonacci(struct job job)
 {
     rounds = job.rounds;
     struct call root = {.k = job.size};
-    submit(&split, NULL, &root);
+    submit(&split, HANDLES(NULL), &root);
     starpu_task_wait_for_all();
     return root.result;
 }
