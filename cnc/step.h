@@ -45,7 +45,10 @@
 
 /* ---- In any step ---- */
 
-#define CNC_STEP(name) CNC_STEP_OF_##name
+/* The declaration makes a misspelt name an error that the compiler can suggest a cure for. */
+#define CNC_STEP(name)                                              \
+    extern __typeof__(cnc_step_named_##name) cnc_step_named_##name; \
+    CNC_STEP_OF_##name
 
 /* Component `k` of the tag, for a graph that does not name them. */
 #define CNC_TAG(k) (cnc_tag[k])

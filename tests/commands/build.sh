@@ -51,6 +51,12 @@ test_a_missing_body_is_named() {
     refuses 1 'CNC_STEP(scale)' cnc build g.cnc --shared -o libg.so
 }
 
+test_a_misspelt_step_is_named() {
+    write_graph g
+    sed -i s/scale/scael/ g.kernels.c
+    refuses 1 step_named_scael cnc build g.cnc -o program
+}
+
 test_an_input_is_never_overwritten() {
     write_graph g
     refuses 1 "'factor.h' is an input" cnc build g.cnc -o factor.h

@@ -126,6 +126,7 @@ static void emit_step(struct writer *w, const struct translation *t, const struc
     const char *head = arena_printf(w->arena, "static inline void %s_cnc_step_%s(%s)", g,
                                     step->name, names.declared);
     line(w, "CNC_EXTERN cnc_step_function %s_cnc_body_%s;", g, step->name);
+    line(w, "extern char cnc_step_named_%s;", step->name);
     line(w, "#undef CNC_STEP_OF_%s", step->name);
     line(w, "#define CNC_STEP_OF_%s \\", step->name);
     emit_combiners(w, t, step);
