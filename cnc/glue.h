@@ -139,6 +139,7 @@ typedef struct cnc_tags_type {
 typedef struct cnc_binding_type {
     const char *name;
     bool ranged;
+    bool updated;    /* an input that a `$update` hides from the body */
     bool value_used; /* the glue reads it, so it must be on the host */
     bool reduced;    /* a contribution, which is combined on the host */
 } cnc_binding_type;

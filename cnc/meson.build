@@ -5,8 +5,8 @@ install_headers(headers, subdir: 'cnc')
 # language, then these in order.
 prelude_dir = meson.current_source_dir() / 'prelude'
 common_prelude = files(
-  'prelude/launch.h',
   'prelude/libc.h',
+  'prelude/launch.h',
   'portable.h',
   'prelude/atomics.h',
   'prelude/kernel.h',

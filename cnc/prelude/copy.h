@@ -7,7 +7,6 @@ CNC_KERNEL(cnc_copy, 0)
 {
     CNC_PLACE_THREAD(CNC_EACH_GRID, 0);
     CNC_FIND_ROW((int)(sizeof(cnc_move) / sizeof(uint64_t)));
-    cnc_await_earlier_kernels();
 
     CNC_GLOBAL ulong2 *to = (CNC_GLOBAL ulong2 *)cnc_pointer(&cnc_memory, CNC_WORD(cnc_row));
     CNC_GLOBAL const ulong2 *from =

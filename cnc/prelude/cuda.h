@@ -1,6 +1,6 @@
 /* The start of every program that NVRTC compiles: what the other parts leave to each language.
  *
- * A program is the runtime's definitions, this file, launch.h, libc.h, ../portable.h, atomics.h,
+ * A program is the runtime's definitions, this file, libc.h, launch.h, ../portable.h, atomics.h,
  * kernel.h, step.h, and last the translator's text or copy.h. */
 
 typedef long int64_t;
@@ -12,10 +12,10 @@ typedef unsigned int uint32_t;
 #define _Static_assert static_assert
 #define _Alignas alignas
 #define _Alignof alignof
-#define INFINITY __builtin_huge_valf()
-#define NAN __builtin_nanf("")
-#define HUGE_VAL __builtin_huge_val()
-#define HUGE_VALF __builtin_huge_valf()
+#define INFINITY ((float)HUGE_VAL)
+#define NAN __uint_as_float(0x7fc00000U)
+#define HUGE_VAL (1e300 * 1e300)
+#define HUGE_VALF ((float)HUGE_VAL)
 #define FLT_MAX 0x1.fffffep127F
 #define FLT_MIN 0x1p-126F
 #define FLT_EPSILON 0x1p-23F
@@ -63,16 +63,6 @@ typedef const char *cnc_string;
 #define CNC_BLOCK_ROW ((int)blockIdx.y)
 #define CNC_BARRIER() __syncthreads()
 
-/* From Hopper on, a kernel may start while the one before it ends, and waits here for its writes.
- */
-CNC_INLINE void cnc_await_earlier_kernels()
-{
-#if __CUDA_ARCH__ >= 900
-    asm volatile("griddepcontrol.wait;" ::: "memory");
-    asm volatile("griddepcontrol.launch_dependents;");
-#endif
-}
-
 /* ---- Memory ---- */
 
 struct cnc_slabs {
@@ -86,8 +76,6 @@ CNC_INLINE void *cnc_pointer(const cnc_slabs *, uint64_t address)
 {
     return __cvta_global_to_generic(address);
 }
-
-#define CNC_ALIGNED(pointer) __builtin_assume_aligned(pointer, 16)
 
 extern __shared__ __align__(16) char cnc_team_bytes[];
 

@@ -24,7 +24,8 @@ typedef struct cnc_instance {
     /* For CNC_LENGTH, which is given a pointer and no name. */
     int cnc_item_count;
     struct cnc_item *cnc_items;
-    CNC_GLOBAL const uint64_t *cnc_ranged, *cnc_ranged_end;
+    CNC_GLOBAL const uint64_t *cnc_ranged;
+    int cnc_ranged_words;
     CNC_GLOBAL const uint64_t *cnc_latest; /* that CNC_AT gave */
 } cnc_instance;
 
@@ -72,7 +73,6 @@ enum { CNC_EACH_THREAD, CNC_EACH_TEAM, CNC_EACH_GRID };
         0,                                                                          \
         0,                                                                          \
         0};                                                                         \
-    cnc_await_earlier_kernels();                                                    \
     if (cnc_failed_earlier(&cnc_this) ||                                            \
         ((kind) == CNC_EACH_THREAD && cnc_index >= cnc_launched.cnc_head.count))    \
         return;                                                                     \
@@ -80,11 +80,14 @@ enum { CNC_EACH_THREAD, CNC_EACH_TEAM, CNC_EACH_GRID };
     for (int cnc_k = 0; cnc_k < (arity); cnc_k++)                                   \
     cnc_tag[cnc_k] = (int64_t)CNC_WORD(cnc_row + cnc_k)
 
+/* Taking the lesser tells the compiler a thread's range, so that it drops the tests of a loop that
+ * divides evenly. With NVRTC, __builtin_assume would cost the inputs their `restrict`. */
 #define CNC_PLACE_THREAD(kind, threads)                                                  \
     const int cnc_block = (threads) ? (threads) : CNC_THREAD_COUNT;                      \
-    const int cnc_thread = CNC_BLOCK_INDEX * cnc_block + CNC_THREAD_INDEX;               \
+    const int cnc_member = (int)cnc_lesser((uint32_t)CNC_THREAD_INDEX, cnc_block - 1U);  \
+    const int cnc_thread = CNC_BLOCK_INDEX * cnc_block + cnc_member;                     \
     const int cnc_index = CNC_BY_KIND(kind, cnc_thread, CNC_BLOCK_INDEX, CNC_BLOCK_ROW); \
-    const int cnc_lane = CNC_BY_KIND(kind, 0, CNC_THREAD_INDEX, cnc_thread);             \
+    const int cnc_lane = CNC_BY_KIND(kind, 0, cnc_member, cnc_thread);                   \
     const int cnc_lanes = CNC_BY_KIND(kind, 1, cnc_block, CNC_BLOCK_COUNT * cnc_block);  \
     const int cnc_team = CNC_BY_KIND(kind, 1, cnc_block, 1)
 
@@ -115,9 +118,10 @@ CNC_INLINE CNC_GLOBAL void *cnc_take(cnc_instance *self, int k, uint64_t address
 }
 
 #define CNC_TAKE_SCALAR(k, at) cnc_take(&cnc_this, k, CNC_WORD(cnc_row + (at)), 1)
-#define CNC_TAKE_ARRAY(k, at)                                    \
-    CNC_ALIGNED(cnc_take(&cnc_this, k, CNC_WORD(cnc_row + (at)), \
-                         CNC_WORD(cnc_row + (at) + CNC_ITEM_WORDS - 1)))
+/* The mask tells the compiler of the alignment. __builtin_assume_aligned would cost `restrict`. */
+#define CNC_TAKE_ARRAY(k, at)                                \
+    cnc_take(&cnc_this, k, CNC_WORD(cnc_row + (at)) & ~15UL, \
+             CNC_WORD(cnc_row + (at) + CNC_ITEM_WORDS - 1))
 
 #define CNC_RANGE_OF(pointer)                 \
     struct {                                  \
@@ -136,9 +140,9 @@ CNC_INLINE CNC_GLOBAL void *cnc_take(cnc_instance *self, int k, uint64_t address
 /* The items of an instance's ranges lie one after another. */
 CNC_INLINE void cnc_note_range(cnc_instance *self, CNC_GLOBAL const uint64_t *words, int64_t count)
 {
-    if (!self->cnc_ranged)
+    if (self->cnc_ranged_words == 0)
         self->cnc_ranged = words;
-    self->cnc_ranged_end = words + count * CNC_ITEM_WORDS;
+    self->cnc_ranged_words += (int)count * CNC_ITEM_WORDS;
 }
 
 CNC_INLINE CNC_GLOBAL void *cnc_at(cnc_instance *self, CNC_GLOBAL const uint64_t *words, int64_t k)
@@ -177,7 +181,6 @@ CNC_INLINE void cnc_fail(const cnc_instance *self, bool is_misuse, cnc_string fo
         return;
     failure->step = self->cnc_step;
     failure->is_misuse = is_misuse;
-    CNC_UNROLL(32)
     for (int k = 0; k < self->cnc_arity; k++)
         failure->tag[k] = self->cnc_components[k];
     failure->arguments[0] = a;
@@ -197,15 +200,14 @@ CNC_INLINE int64_t cnc_extent_of(const cnc_instance *self, CNC_GLOBAL const void
 {
     if (!item)
         return 0;
-    CNC_UNROLL(64)
     for (int k = 0; k < self->cnc_item_count; k++)
         if (self->cnc_items[k].cnc_data == item)
             return self->cnc_items[k].cnc_extent;
     if (self->cnc_latest && cnc_pointer(&self->cnc_memory, *self->cnc_latest) == item)
         return (int64_t)self->cnc_latest[1];
-    for (CNC_GLOBAL const uint64_t *at = self->cnc_ranged; at != self->cnc_ranged_end; at += 2)
-        if (cnc_pointer(&self->cnc_memory, *at) == item)
-            return (int64_t)at[1];
+    for (int k = 0; k < self->cnc_ranged_words; k += 2)
+        if (cnc_pointer(&self->cnc_memory, self->cnc_ranged[k]) == item)
+            return (int64_t)self->cnc_ranged[k + 1];
     CNC_MISUSE(self, "CNC_LENGTH needs the start of one of the step's items", 0, 0, 0);
     return 0;
 }

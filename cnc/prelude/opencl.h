@@ -46,8 +46,6 @@ typedef __constant const char *cnc_string;
 #define CNC_BLOCK_ROW ((int)get_group_id(1))
 #define CNC_BARRIER() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 
-#define cnc_await_earlier_kernels()
-
 /* ---- Memory: an address is one more than its slab's number, then 56 bits of offset ---- */
 
 typedef struct cnc_slabs {
@@ -73,8 +71,6 @@ CNC_INLINE __global void *cnc_pointer(const cnc_slabs *slabs, uint64_t address)
                                      : slabs->s4;
     return address ? (slab & 4 ? high : low) + CNC_OFFSET(address) : 0;
 }
-
-#define CNC_ALIGNED(pointer) (pointer)
 
 /* ---- Folds over a team: a term from each thread, then CNC_FOLDERS partial results ---- */
 

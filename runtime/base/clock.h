@@ -11,4 +11,12 @@ static inline double cnc_now(void)
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
+/* For a wait on CLOCK_MONOTONIC. */
+static inline struct timespec cnc_deadline_in(double seconds)
+{
+    double deadline = cnc_now() + seconds;
+    time_t whole = (time_t)deadline;
+    return (struct timespec){whole, (long)(1e9 * (deadline - (double)whole))};
+}
+
 #endif

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <unistd.h>
 
 #include "runtime/device/modules.h"
 
@@ -162,6 +163,17 @@ cnc_status cnc_choice_resolve(cnc_choice *choice, cnc_error *err)
         return resolve_named(choice, err);
     survey(choice, ignore, NULL);
     return CNC_OK;
+}
+
+bool cnc_may_have_gpu(void)
+{
+    static const char *const signs[] = {
+        "/dev/nvidiactl", "/proc/driver/nvidia", "/dev/dri",   "/dev/kfd",     "/dev/dxg",
+        "/dev/nvgpu",     "/dev/nvhost-gpu",     "/dev/mali0", "/dev/kgsl-3d0"};
+    for (size_t i = 0; i < sizeof signs / sizeof *signs; i++)
+        if (access(signs[i], F_OK) == 0)
+            return true;
+    return false;
 }
 
 void cnc_each_device(cnc_device_visitor *visit, void *user)

@@ -28,4 +28,7 @@ cnc_status cnc_choice_parse(cnc_choice *choice, const char *text, cnc_error *err
  * named twice is listed once. */
 cnc_status cnc_choice_resolve(cnc_choice *choice, cnc_error *err);
 
+/* False if the system shows no sign of a GPU, which is much quicker to learn than by asking. */
+bool cnc_may_have_gpu(void);
+
 #endif

@@ -12,7 +12,7 @@ enum { CNC_HEAP_BINS = 64, CNC_HEAP_SHELVES = 64, CNC_HEAP_SLABS = 64 };
 typedef struct cnc_block {
     cnc_address address;
     size_t bytes;
-    struct cnc_buffer *buffer; /* the taker's to set; NULL in a block that has been given back */
+    struct cnc_buffer *buffer; /* the taker's to set; NULL once it is given back */
     uint32_t last_use;         /* likewise */
 
     bool is_free;

@@ -26,7 +26,8 @@ enum {
     CNC_EVENT_READY = CNC_EVENT_SCATTERED + CNC_LANDINGS,   /* what is asked for has been written */
     CNC_EVENT_GATHERED = CNC_EVENT_READY + CNC_READY_MARKS, /* one */
     CNC_EVENT_ARRIVED,                                      /* for each parcel */
-    CNC_EVENT_STOPWATCH = CNC_EVENT_ARRIVED + CNC_PARCELS,  /* two for each */
+    CNC_EVENT_PACE = CNC_EVENT_ARRIVED + CNC_PARCELS,       /* two */
+    CNC_EVENT_STOPWATCH = CNC_EVENT_PACE + 2,               /* two for each */
 };
 
 typedef struct cnc_moves {
@@ -100,7 +101,7 @@ static inline bool cnc_link_is_sound(const cnc_link *link)
     return link->err.status == CNC_OK;
 }
 
-/* ---- To the device. Each may write up to the next multiple of 16 bytes. ---- */
+/* ---- To the device. Each writes up to the next multiple of 16 bytes: a send, zeros. ---- */
 
 /* `host` must last until the flush. */
 void cnc_send(cnc_link *link, cnc_address to, const void *host, size_t bytes);

@@ -1,12 +1,23 @@
 runtime_sources += files(
+  'batch.c',
   'choice.c',
   'copiers.c',
+  'copies.c',
+  'devices.c',
   'download.c',
+  'driver.c',
+  'failure.c',
   'heap.c',
   'kernel_cache.c',
   'link.c',
   'modules.c',
+  'placement.c',
   'program.c',
+  'route.c',
+  'scout.c',
+  'table.c',
+  'timing.c',
+  'trips.c',
   'upload.c')
 runtime_sources += custom_target(
   input: prelude_dir / 'copy.h',

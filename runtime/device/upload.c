@@ -104,7 +104,7 @@ static size_t room_for_move(const cnc_link *link)
     return taken < link->parcel_bytes ? link->parcel_bytes - taken : 0;
 }
 
-/* Stages the start of what is to be sent, and returns its bytes. A word or less is its own move. */
+/* Stages the start of what is to be sent, and returns its bytes. */
 static size_t stage(cnc_link *link, cnc_address to, const char *host, size_t bytes)
 {
     cnc_uploads *up = &link->up;
@@ -113,11 +113,8 @@ static size_t stage(cnc_link *link, cnc_address to, const char *host, size_t byt
     size_t taken = bytes < most ? bytes : most;
     cnc_move *move = &up->to_scatter.at[up->to_scatter.count++];
     *move = (cnc_move){.to = to, .bytes = cnc_round_to_16(taken)};
-    if (taken <= sizeof move->filler) {
-        memcpy(&move->filler, host, taken);
-        return taken;
-    }
     move->from = landing_at(link, up->filled);
+    memset(pinned_at(link, up->filled + taken), 0, move->bytes - taken);
     up->to_pack.at[up->to_pack.count++] = (cnc_span){pinned_at(link, up->filled), host, taken};
     up->filled += move->bytes;
     return taken;

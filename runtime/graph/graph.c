@@ -62,6 +62,8 @@ cnc_graph *cnc_graph_create(const cnc_graph_type *type, const void *params,
              (graph->host = cnc_agent_create(&graph->store)) &&
              set_constants(graph->host, params) == CNC_OK)
         graph->sched = cnc_sched_create(graph->host);
+    if (graph->sched)
+        graph->devices = cnc_devices_create(&graph->store, graph->sched);
     return graph;
 }
 
@@ -88,7 +90,9 @@ cnc_status cnc_graph_run(cnc_graph *graph)
     if (!graph->started)
         store->type->start(&graph->host->cx);
     graph->started = true;
+    cnc_devices_begin_run(graph->devices);
     cnc_sched_run(graph->sched);
+    cnc_devices_end_run(graph->devices);
 
     if (!cnc_store_failed(store))
         cnc_reductions_show(graph->host);
@@ -117,6 +121,8 @@ void cnc_graph_destroy(cnc_graph *graph)
 {
     if (!graph)
         return;
+    cnc_amend_stats(graph);
+    cnc_devices_destroy(graph->devices);
     cnc_sched_destroy(graph->sched);
     cnc_store_release(&graph->store);
     free(graph);

@@ -2,19 +2,21 @@
 #ifndef RUNTIME_GRAPH_GRAPH_H
 #define RUNTIME_GRAPH_GRAPH_H
 
-#include "runtime/sched/sched.h"
+#include "runtime/device/devices.h"
 
 struct cnc_graph {
     cnc_store store;
     cnc_agent *host; /* NULL if `create` failed early */
     cnc_sched *sched;
-    bool started; /* the first run has put its tags */
+    cnc_devices *devices; /* NULL if it uses none */
+    bool started;         /* the first run has put its tags */
     atomic_bool running;
     cnc_error stall; /* of the last run */
     double run_seconds;
 
     cnc_stats stats;
-    cnc_device_stats cpu_stats;
+    cnc_device_stats device_stats[1 + CNC_MAX_DEVICES];
+    uint64_t reported_bytes_to_host;
 };
 
 /* CNC_OK if the host may put or get now. Accepts NULL. */

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "runtime/device/residence.h"
 #include "runtime/graph/graph.h"
 #include "runtime/store/items.h"
 
@@ -85,28 +86,12 @@ cnc_status cnc_graph_put_tag(cnc_graph *graph, int tags, const int64_t *tag)
 
 /* ---- Gets ---- */
 
+enum { FETCHED_ALONE_BYTES = 16 << 20 };
+
 /* False if the item is absent or not kept. */
 static bool view(cnc_graph *graph, int items, const int64_t *key, cnc_cell *cell)
 {
     return cnc_graph_enter(graph) == CNC_OK && cnc_items_view_kept(graph->host, items, key, cell);
-}
-
-/* Likewise, with the item's data on the host. */
-static bool fetch(cnc_graph *graph, int items, const int64_t *key, cnc_cell *cell)
-{
-    return view(graph, items, key, cell);
-}
-
-const void *cnc_graph_get(cnc_graph *graph, int items, const int64_t *key)
-{
-    cnc_cell cell;
-    return fetch(graph, items, key, &cell) ? cell.data : NULL;
-}
-
-int64_t cnc_graph_length(cnc_graph *graph, int items, const int64_t *key)
-{
-    cnc_cell cell;
-    return fetch(graph, items, key, &cell) ? cnc_cell_length(&cell) : -1;
 }
 
 /* Keys one after another. */
@@ -125,6 +110,66 @@ static void add_key(void *closure, const int64_t *key)
     list->count++;
 }
 
+/* In no order. The caller frees `keys`, which is NULL after a failure. */
+static key_list list_kept(cnc_graph *graph, int items)
+{
+    cnc_items *collection = &graph->store.items[items];
+    key_list list = {.arity = collection->type->arity};
+    cnc_items_each_kept(collection, add_key, &list);
+    list.keys = malloc(list.count * (size_t)list.arity * sizeof *list.keys + 1);
+    list.count = 0;
+    if (list.keys)
+        cnc_items_each_kept(collection, add_key, &list);
+    else
+        cnc_agent_fail(graph->host, CNC_ERR_MEMORY, "no memory to list the items of %s",
+                       cnc_item_name(collection->type, NULL).text);
+    return list;
+}
+
+/* A trip to a device costs as much as moving a large item. So the host's first get of a small one
+ * brings all the small ones that its collection keeps. */
+static void want_small_items(cnc_graph *graph, int items)
+{
+    key_list list = list_kept(graph, items);
+    for (size_t i = 0; i < list.count; i++) {
+        cnc_cell cell;
+        if (view(graph, items, list.keys + i * (size_t)list.arity, &cell) &&
+            !cnc_cell_arrive(&cell) && cell.buffer->bytes < FETCHED_ALONE_BYTES)
+            cnc_devices_want(graph->devices, cell.buffer);
+    }
+    free(list.keys);
+}
+
+/* As `view`, with the item's data on the host. */
+static bool fetch(cnc_graph *graph, int items, const int64_t *key, cnc_cell *cell)
+{
+    if (!view(graph, items, key, cell))
+        return false;
+    if (cnc_cell_arrive(cell))
+        return true;
+    if (cell->buffer->bytes < FETCHED_ALONE_BYTES)
+        want_small_items(graph, items);
+    else
+        cnc_devices_want(graph->devices, cell->buffer);
+    cnc_devices_fetch(graph->devices);
+    return cnc_cell_arrive(cell);
+}
+
+const void *cnc_graph_get(cnc_graph *graph, int items, const int64_t *key)
+{
+    cnc_cell cell;
+    return fetch(graph, items, key, &cell) ? cell.data : NULL;
+}
+
+int64_t cnc_graph_length(cnc_graph *graph, int items, const int64_t *key)
+{
+    cnc_cell cell;
+    bool found =
+        view(graph, items, key, &cell) &&
+        (graph->store.items[items].type->shape != CNC_BOUNDED || fetch(graph, items, key, &cell));
+    return found ? cnc_cell_length(&cell) : -1;
+}
+
 static int compare_keys(const void *a, const void *b, void *arity)
 {
     return cnc_compare_tuples(a, *(int *)arity, b, *(int *)arity);
@@ -136,16 +181,8 @@ cnc_status cnc_graph_each(cnc_graph *graph, int items, cnc_visitor *visit, void 
     if (status != CNC_OK)
         return status;
 
-    cnc_items *collection = &graph->store.items[items];
-    key_list list = {.arity = collection->type->arity};
+    key_list list = list_kept(graph, items);
     size_t key_bytes = (size_t)list.arity * sizeof *list.keys;
-    cnc_items_each_kept(collection, add_key, &list);
-    list.keys = malloc(list.count * key_bytes + 1);
-    if (!list.keys)
-        return cnc_agent_fail(graph->host, CNC_ERR_MEMORY, "no memory to list the items of %s",
-                              cnc_item_name(collection->type, NULL).text);
-    list.count = 0;
-    cnc_items_each_kept(collection, add_key, &list);
     if (list.count > 1)
         qsort_r(list.keys, list.count, key_bytes, compare_keys, &list.arity);
 

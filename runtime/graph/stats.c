@@ -17,13 +17,14 @@ const cnc_stats *cnc_graph_stats(cnc_graph *graph)
         steps += cnc_store_finished(store, s);
     cnc_meter_report(&graph->host->item_bytes);
 
-    graph->cpu_stats = (cnc_device_stats){"cpu", "CPU workers", (uint64_t)steps};
+    graph->device_stats[0] = (cnc_device_stats){"cpu", "CPU workers", (uint64_t)steps};
     graph->stats = (cnc_stats){.steps = (uint64_t)steps,
                                .peak_item_bytes = (uint64_t)store->item_bytes.peak,
                                .run_seconds = graph->run_seconds,
                                .workers = cnc_sched_workers(graph->sched),
                                .device_count = 1,
-                               .devices = &graph->cpu_stats};
+                               .devices = graph->device_stats};
+    cnc_devices_add_stats(graph->devices, &graph->stats, graph->device_stats);
     return &graph->stats;
 }
 
@@ -83,7 +84,7 @@ static bool write_json(const char *path, const cnc_stats *stats)
     return fclose(file) == 0 && written;
 }
 
-void cnc_write_stats(cnc_graph *graph)
+static void report(cnc_graph *graph, bool amending)
 {
     const char *where = graph->store.options.stats;
     bool summary = false;
@@ -91,9 +92,27 @@ void cnc_write_stats(cnc_graph *graph)
         (cnc_parse_value((cnc_data_type)CNC_DATA_TYPE(bool), where, &summary) && !summary))
         return;
 
-    if (summary)
-        print_summary(stderr, graph->store.type->name, cnc_graph_stats(graph));
-    else if (!write_json(where, cnc_graph_stats(graph)))
+    const cnc_stats *stats = cnc_graph_stats(graph);
+    uint64_t fetched = stats->bytes_to_host - graph->reported_bytes_to_host;
+    graph->reported_bytes_to_host = stats->bytes_to_host;
+    if (amending && fetched == 0)
+        return;
+    if (summary && amending)
+        print_bytes(stderr, "fetched later", fetched);
+    else if (summary)
+        print_summary(stderr, graph->store.type->name, stats);
+    else if (!write_json(where, stats))
         cnc_store_fail(&graph->store, CNC_ERR_SYSTEM, "CNC_STATS: cannot write '%s': %s", where,
                        strerror(errno));
+}
+
+void cnc_write_stats(cnc_graph *graph)
+{
+    report(graph, false);
+}
+
+void cnc_amend_stats(cnc_graph *graph)
+{
+    if (graph->devices)
+        report(graph, true);
 }

@@ -24,4 +24,10 @@ void cnc_sched_release(cnc_sched *sched);
 /* Gives the workers the agent's ready instances and ranges. The run must be held. */
 void cnc_sched_submit(cnc_sched *sched, cnc_agent *agent);
 
+/* Roughly how many workers are at work. */
+int cnc_sched_working(const cnc_sched *sched);
+
+/* What one worker lately took for an iteration of a grid step; 0 if it has not run one. */
+double cnc_sched_iteration_seconds(const cnc_sched *sched, int step);
+
 #endif

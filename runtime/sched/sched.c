@@ -1,8 +1,8 @@
 /* A run's beginning and end, and the starting, sleeping and waking of workers. */
 #include <errno.h>
-#include <signal.h>
 
 #include "runtime/base/clock.h"
+#include "runtime/base/thread.h"
 #include "runtime/sched/crew.h"
 #include "runtime/sched/topology.h"
 
@@ -76,6 +76,16 @@ int cnc_sched_workers(const cnc_sched *sched)
     return sched->workers;
 }
 
+int cnc_sched_working(const cnc_sched *sched)
+{
+    return sched->workers - sched->searching - sched->available;
+}
+
+double cnc_sched_iteration_seconds(const cnc_sched *sched, int step)
+{
+    return sched->iteration_seconds[step];
+}
+
 void cnc_crew_widen_window(cnc_sched *sched)
 {
     if (sched->window < WIDE_WINDOW)
@@ -113,20 +123,13 @@ static void end_run(cnc_sched *sched)
     pthread_cond_broadcast(&sched->lull);
 }
 
-/* Under the mutex. Signals from outside stay with the host's own threads. */
+/* Under the mutex. */
 static bool start_thread(cnc_sched *sched, cnc_worker *worker)
 {
     if (!worker->agent && !(worker->agent = cnc_agent_create(sched->store)))
         return false;
 
-    static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS, SIGPROF};
-    sigset_t blocked, before;
-    sigfillset(&blocked);
-    for (size_t i = 0; i < sizeof faults / sizeof *faults; i++)
-        sigdelset(&blocked, faults[i]);
-    pthread_sigmask(SIG_BLOCK, &blocked, &before);
-    int error = pthread_create(&worker->thread, NULL, run_thread, worker);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    int error = cnc_thread_start(&worker->thread, run_thread, worker);
     if (error)
         cnc_store_fail(sched->store, CNC_ERR_SYSTEM, "worker %d of %d would not start: %s",
                        worker->index + 1, sched->workers, strerror(error));
@@ -153,13 +156,6 @@ void cnc_crew_recruit(cnc_sched *sched)
         pthread_cond_signal(&sched->wake);
 }
 
-static struct timespec deadline_in(double seconds)
-{
-    double deadline = cnc_now() + seconds;
-    time_t whole = (time_t)deadline;
-    return (struct timespec){whole, (long)(1e9 * (deadline - (double)whole))};
-}
-
 /* Under the mutex. False once the deadline, if there is one, has passed. */
 static bool wait_until(cnc_sched *sched, pthread_cond_t *signal, const struct timespec *deadline)
 {
@@ -170,7 +166,7 @@ static bool wait_until(cnc_sched *sched, pthread_cond_t *signal, const struct ti
 
 void cnc_crew_sleep(cnc_sched *sched, double seconds)
 {
-    struct timespec deadline = deadline_in(seconds);
+    struct timespec deadline = cnc_deadline_in(seconds);
     pthread_mutex_lock(&sched->mutex);
     sched->sleepers++;
     sched->available++;
@@ -192,7 +188,7 @@ void cnc_crew_sleep(cnc_sched *sched, double seconds)
 
 void cnc_crew_nap(cnc_sched *sched, double seconds)
 {
-    struct timespec deadline = deadline_in(seconds);
+    struct timespec deadline = cnc_deadline_in(seconds);
     pthread_mutex_lock(&sched->mutex);
     if (!sched->done)
         wait_until(sched, &sched->lull, &deadline);

@@ -41,8 +41,9 @@ bool cnc_buffer_create(cnc_agent *agent, cnc_cell *cell, const cnc_items_type *t
 
 void cnc_buffer_destroy(cnc_agent *agent, cnc_buffer *buffer)
 {
-    if (atomic_load_explicit(&buffer->residence, memory_order_relaxed))
-        agent->store->drop_residence(agent, buffer);
+    if (atomic_load_explicit(&buffer->residence, memory_order_relaxed) &&
+        !agent->store->drop_residence(agent, buffer))
+        return;
     if (!buffer->lent) {
         cnc_meter_lower(&agent->item_bytes, (int64_t)buffer->bytes);
         cnc_meter_keep_up(&agent->item_bytes);

@@ -37,8 +37,9 @@ typedef struct cnc_store {
     cnc_pages *tags;
     _Atomic(cnc_agent *) agents;
 
-    /* Set by the device layer. Called as a buffer with a `residence` is freed. */
-    void (*drop_residence)(cnc_agent *agent, cnc_buffer *buffer);
+    /* Set by the device layer. Called as a buffer with a `residence` is destroyed. False if a
+     * device has taken it, to destroy it again later. */
+    bool (*drop_residence)(cnc_agent *agent, cnc_buffer *buffer);
     struct cnc_devices *devices;
 
     atomic_bool failed;
@@ -74,6 +75,7 @@ struct cnc_agent {
     struct cnc_body *body;  /* being run, if it can be left */
     int64_t cursor;         /* where the last search of a ranged binding ended */
     cnc_probe *probe;
+    struct cnc_desk *desk; /* the device layer's */
     struct cnc_owed *owed; /* while the results of a run are checked */
 
     cnc_instance *ready;      /* the newest first */

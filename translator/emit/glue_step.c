@@ -202,7 +202,8 @@ static void emit_binding_type(struct writer *entry, const struct binding *bindin
     bool reduced = false;
     EACH (reference, binding->references)
         reduced |= binding->is_output && reference->items->reduction != REDUCE_NONE;
-    line(entry, "{.name = \"%s\"%s%s%s},", binding->name, binding->ranged ? ", .ranged = true" : "",
+    line(entry, "{.name = \"%s\"%s%s%s%s},", binding->name,
+         binding->ranged ? ", .ranged = true" : "", binding->updated ? ", .updated = true" : "",
          binding->value_used ? ", .value_used = true" : "", reduced ? ", .reduced = true" : "");
 }
 

@@ -8,9 +8,8 @@
 #include "runtime/backends/cuda/compile.h"
 
 enum {
-    CARRIED_WORDS = 508,    /* with the head, the 4 KiB that every CUDA device takes */
-    FOLD_BYTES = 32 * 8,    /* of the prelude's own shared memory */
-    OVERLAPS_LAUNCHES = 90, /* the first architecture that can; see cnc_await_earlier_kernels */
+    CARRIED_WORDS = 508, /* with the head, the 4 KiB that every CUDA device takes */
+    FOLD_BYTES = 32 * 8, /* of the prelude's own shared memory */
 };
 
 struct cnc_driver {
@@ -217,23 +216,13 @@ static void cuda_download(cnc_driver *driver, cnc_queue queue, void *host, cnc_a
 
 static void cuda_launch(cnc_driver *driver, const cnc_launch *launch)
 {
-    cudaLaunchAttribute overlap = {.id = cudaLaunchAttributeProgrammaticStreamSerialization,
-                                   .val.programmaticStreamSerializationAllowed = 1};
-    static int nopdl = -1;
-    if (nopdl < 0)
-        nopdl = !!getenv("X_NOPDL");
-    cudaLaunchConfig_t config = {
-        .gridDim = {(unsigned)launch->blocks, (unsigned)launch->rows, 1},
-        .blockDim = {(unsigned)launch->threads, 1, 1},
-        .dynamicSmemBytes =
-            launch->head->shared ? (size_t)launch->head->shared + CNC_TEAM_SLACK : 0,
-        .stream = driver->streams[CNC_COMPUTE],
-        .attrs = &overlap,
-        .numAttrs = driver->architecture >= OVERLAPS_LAUNCHES && !nopdl,
-    };
+    dim3 grid = {(unsigned)launch->blocks, (unsigned)launch->rows, 1};
+    dim3 block = {(unsigned)launch->threads, 1, 1};
+    size_t shared = launch->head->shared ? (size_t)launch->head->shared + CNC_TEAM_SLACK : 0;
     void *arguments[] = {(void *)launch->head};
     if (is_sound(driver))
-        check(driver, cudaLaunchKernelExC(&config, launch->kernel, arguments));
+        check(driver, cudaLaunchKernel(launch->kernel, grid, block, arguments, shared,
+                                       driver->streams[CNC_COMPUTE]));
 }
 
 static void cuda_mark(cnc_driver *driver, cnc_queue queue, int event)

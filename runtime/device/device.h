@@ -1,0 +1,223 @@
+/* What the files of the device layer share. For this folder only. */
+#ifndef RUNTIME_DEVICE_DEVICE_H
+#define RUNTIME_DEVICE_DEVICE_H
+
+#include <pthread.h>
+
+#include "runtime/device/devices.h"
+#include "runtime/device/link.h"
+#include "runtime/device/placement.h"
+#include "runtime/device/program.h"
+#include "runtime/device/residence.h"
+#include "runtime/sched/offload.h"
+
+/* Instances in order, linked by their `next`. Zeroed, it is empty. */
+typedef struct cnc_line {
+    cnc_instance *first, *last;
+    int64_t count;
+} cnc_line;
+
+static inline void cnc_line_add(cnc_line *line, cnc_instance *instance)
+{
+    instance->next = NULL;
+    *(line->first ? &line->last->next : &line->first) = instance;
+    line->last = instance;
+    line->count++;
+}
+
+/* NULL if it is empty. */
+static inline cnc_instance *cnc_line_take(cnc_line *line)
+{
+    cnc_instance *instance = line->first;
+    if (instance) {
+        line->first = instance->next;
+        line->count--;
+    }
+    return instance;
+}
+
+/* Leaves `other` empty. */
+static inline void cnc_line_join(cnc_line *line, cnc_line *other)
+{
+    if (!other->first)
+        return;
+    *(line->first ? &line->last->next : &line->first) = other->first;
+    line->last = other->last;
+    line->count += other->count;
+    *other = (cnc_line){0};
+}
+
+/* One step's instances on one device, whose inputs are all there or on the host. */
+typedef struct cnc_step_queue {
+    cnc_line ready;
+    struct cnc_step_queue *next; /* in the device's turns */
+    bool has_turn;
+    bool is_fed; /* by other threads, since its last launch */
+
+    /* Its last launch, for an error's message. */
+    uint64_t confirmed_by; /* this ticket */
+    int64_t count, first_tag[CNC_MAX_ARITY];
+} cnc_step_queue;
+
+/* What waits for one request of the link. */
+typedef struct cnc_trip {
+    uint64_t ticket;
+    cnc_buffer *buffers;
+    size_t bytes;
+    cnc_line to_finish;  /* launched, and not put until some outputs are on the host */
+    cnc_line to_forward; /* to run elsewhere, or here once some inputs are on the host */
+} cnc_trip;
+
+enum { CNC_MAX_TRIPS = 32 };
+
+typedef struct cnc_words {
+    uint64_t *at;
+    size_t count, capacity;
+} cnc_words;
+
+struct cnc_device {
+    cnc_devices *all;
+    int index;
+    const cnc_device_id *id;
+    pthread_t thread;
+
+    /* Any thread's, under the lock. */
+    pthread_mutex_t lock;
+    pthread_cond_t rouse, settled;
+    cnc_line mail;
+    cnc_buffer *wanted;   /* by the host */
+    atomic_bool has_mail; /* of any kind; may be read without the lock */
+    bool holds_run;
+    bool is_quiet; /* has opened, and nothing is left to do */
+    bool closing;
+    _Atomic(cnc_buffer *) dead; /* buffers that still have a copy here; needs no lock */
+
+    /* Its own thread's; and the host's, while it is quiet. */
+    _Alignas(CNC_CACHE_LINE) cnc_agent *agent;
+    cnc_steps_program program;
+    cnc_heap heap;
+    size_t memory_limit; /* for one instance; the heap's own leaves room for staging */
+    cnc_step_queue *queues, *first_turn, *last_turn;
+    cnc_line outboxes[CNC_MAX_DEVICES];
+    bool is_blocked;                 /* must evict, which has to wait for the trips */
+    const cnc_instance *cleared_for; /* all of its memory, and that was no help yet */
+    uint64_t bytes_placed;           /* in blocks, ever */
+    uint32_t batch;                  /* the number of the one being built */
+    cnc_words rows, ranged, scratch;
+    cnc_block *sent_table;
+    uint64_t trips_begun, trips_ended; /* the trip after those begun is being prepared */
+    cnc_trip trips[CNC_MAX_TRIPS];
+    int unconfirmed; /* launches since the last request */
+    uint64_t paced;  /* launches that waited for earlier ones */
+    uint64_t steps, launches, bytes_to_device, bytes_to_host;
+    cnc_stopwatches stopwatches;
+    cnc_link link;
+};
+
+struct cnc_devices {
+    cnc_offload offload;
+    cnc_store *store;
+    cnc_sched *sched;
+    cnc_choice choice;
+    struct cnc_scout *scout; /* if they open in the background */
+    atomic_bool abandoned;   /* the graph is being destroyed, so opening is pointless */
+
+    atomic_bool are_open; /* publishes the rest */
+    int count;
+    cnc_device *at[CNC_MAX_DEVICES];
+    cnc_placement placement;
+    double setup_seconds;
+};
+
+/* ---- devices.c ---- */
+
+/* Finds and opens them, and lets the workers use them. Those of `auto` that fail are left out;
+ * `err` is then why the last one did. */
+cnc_status cnc_devices_open(cnc_devices *devices, cnc_error *err);
+
+/* ---- scout.c: when `auto` opens its devices ---- */
+
+/* NULL if its thread will not start. */
+struct cnc_scout *cnc_scout_create(cnc_devices *devices);
+void cnc_scout_destroy(struct cnc_scout *scout);
+void cnc_scout_note_run(struct cnc_scout *scout, bool running);
+/* A GPU has been opened in this process, so that opening it again is quick. */
+void cnc_note_warm(void);
+
+/* ---- driver.c: a device's thread ---- */
+
+void *cnc_drive(void *device);
+void cnc_device_enqueue(cnc_device *device, cnc_instance *instance);
+/* Puts the outputs of an instance that was launched, and frees it. */
+void cnc_device_finish(cnc_device *device, cnc_instance *instance);
+
+/* ---- route.c: how instances get to where they run ---- */
+
+void cnc_route_init(cnc_devices *devices);
+
+/* Gives the instances to the device's thread. The caller is at work, or holds the run. */
+void cnc_device_post(cnc_device *device, cnc_line *instances);
+
+/* Decides where a ready instance runs. It then goes to each device that must fetch its inputs. */
+void cnc_route_to(cnc_instance *instance, int place);
+int cnc_destination(const cnc_instance *instance);
+
+/* On a device's thread: takes the instance one stage on. One for the CPU joins `for_cpu` or, if
+ * that is NULL, first waits for the launches before it. */
+void cnc_device_forward(cnc_device *device, cnc_instance *instance, cnc_line *for_cpu);
+/* Places and forwards what the agent's puts have made ready. */
+void cnc_device_route_ready(cnc_device *device, cnc_line *for_cpu);
+void cnc_device_give_to_cpu(cnc_device *device, cnc_line *instances);
+/* Posts what was forwarded to other devices. */
+void cnc_device_send_mail(cnc_device *device);
+
+/* ---- trips.c: bringing items to the host ---- */
+
+static inline cnc_trip *cnc_next_trip(cnc_device *device)
+{
+    return &device->trips[device->trips_begun % CNC_MAX_TRIPS];
+}
+
+/* Adds the buffer to the next trip, unless it is on the host or on its way. */
+void cnc_device_fetch(cnc_device *device, cnc_buffer *buffer);
+/* Its two halves, for a caller that waits itself. False if there is no memory. */
+bool cnc_device_ask_for(cnc_device *device, cnc_buffer *buffer);
+void cnc_note_arrival(cnc_buffer *buffer);
+
+/* Begins the next trip if anything waits for it, or `anyway`; and if there is room for it. */
+void cnc_device_begin_trip(cnc_device *device, bool anyway);
+/* Deals with those that have arrived. Whether there were any. */
+bool cnc_device_end_trips(cnc_device *device);
+/* Whether an instance or buffer waits for one. */
+bool cnc_device_awaits_trips(const cnc_device *device);
+/* Whether so much is on its way that launching more would only use up memory. */
+bool cnc_device_is_far_ahead(const cnc_device *device);
+
+/* ---- batch.c ---- */
+
+/* Launches instances from the front of the queue; or makes room, so that the next call can. */
+void cnc_device_launch(cnc_device *device, cnc_step_queue *queue);
+/* Whether launching the queue would leave much of the device idle. */
+bool cnc_is_underfull(cnc_device *device, const cnc_step_queue *queue);
+
+/* ---- copies.c: items in device memory ---- */
+
+/* The store's `drop_residence`. */
+bool cnc_drop_residence(cnc_agent *agent, cnc_buffer *buffer);
+void cnc_device_bury_dead(cnc_device *device);
+
+/* Makes `block` the buffer's copy here. False if there is no memory. */
+bool cnc_device_adopt(cnc_device *device, cnc_buffer *buffer, cnc_block *block);
+
+/* Frees a good part of the memory, but no block of the current batch. No trip may be under way.
+ * False if there was nothing to free. */
+bool cnc_device_evict(cnc_device *device);
+/* Frees all of it, and leaves room for blocks of so many bytes. False if there cannot be. */
+bool cnc_device_start_afresh(cnc_device *device, size_t bytes);
+
+/* ---- failure.c ---- */
+
+/* Fails the store with the link's error, in the graph's words. */
+void cnc_device_fail_store(cnc_device *device);
+
+#endif

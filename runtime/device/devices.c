@@ -1,0 +1,253 @@
+#include <stdlib.h>
+
+#include "runtime/base/clock.h"
+#include "runtime/base/thread.h"
+#include "runtime/device/device.h"
+
+/* ---- One device ---- */
+
+static void free_device(cnc_device *device)
+{
+    pthread_cond_destroy(&device->rouse);
+    pthread_cond_destroy(&device->settled);
+    pthread_mutex_destroy(&device->lock);
+    free(device->queues);
+    free(device);
+}
+
+/* Its thread opens it. */
+static cnc_device *start_device(cnc_devices *devices, const cnc_device_id *id, cnc_error *err)
+{
+    cnc_device *device = aligned_alloc(_Alignof(cnc_device), sizeof *device);
+    if (!device) {
+        cnc_fail(err, CNC_ERR_MEMORY, "no memory for %s", id->name);
+        return NULL;
+    }
+    memset(device, 0, sizeof *device);
+    device->all = devices;
+    device->id = id;
+    pthread_mutex_init(&device->lock, NULL);
+    pthread_cond_init(&device->rouse, NULL);
+    pthread_cond_init(&device->settled, NULL);
+    device->queues = calloc((size_t)devices->store->type->step_count + 1, sizeof *device->queues);
+    device->agent = cnc_agent_create(devices->store);
+    if (device->queues && device->agent &&
+        cnc_thread_start(&device->thread, cnc_drive, device) == 0)
+        return device;
+    cnc_fail(err, CNC_ERR_SYSTEM, "the thread for %s would not start", id->name);
+    free_device(device);
+    return NULL;
+}
+
+static void await_quiet(cnc_device *device)
+{
+    pthread_mutex_lock(&device->lock);
+    while (!device->is_quiet)
+        pthread_cond_wait(&device->settled, &device->lock);
+    pthread_mutex_unlock(&device->lock);
+}
+
+static void rouse(cnc_device *device, bool closing)
+{
+    pthread_mutex_lock(&device->lock);
+    device->closing = closing;
+    device->has_mail = true;
+    device->is_quiet = false;
+    pthread_mutex_unlock(&device->lock);
+    pthread_cond_signal(&device->rouse);
+}
+
+static void stop_device(cnc_device *device)
+{
+    rouse(device, true);
+    pthread_join(device->thread, NULL);
+    free_device(device);
+}
+
+/* ---- Opening ---- */
+
+static void keep_if_open(cnc_devices *devices, cnc_device *device, cnc_error *err)
+{
+    await_quiet(device);
+    const cnc_link *link = &device->link;
+    if (cnc_link_is_sound(link)) {
+        if (device->id->info.is_gpu)
+            cnc_note_warm();
+        device->index = devices->count;
+        devices->at[devices->count++] = device;
+        return;
+    }
+    if (link->copy_kernel && !device->program.program)
+        cnc_fail(err, link->err.status, "the steps do not compile for %s:\n%s", device->id->name,
+                 link->err.message);
+    else
+        cnc_fail(err, link->err.status, "%s would not open: %s", device->id->name,
+                 link->err.message);
+    stop_device(device);
+}
+
+cnc_status cnc_devices_open(cnc_devices *devices, cnc_error *err)
+{
+    double start = cnc_now();
+    cnc_choice *choice = &devices->choice;
+    cnc_fail(err, CNC_OK, "%s", "");
+    if (cnc_choice_resolve(choice, err) != CNC_OK)
+        return err->status;
+
+    cnc_device *started[CNC_MAX_DEVICES] = {0};
+    for (int d = 0; d < choice->count && !devices->abandoned && devices->store->type->device_source;
+         d++)
+        started[d] = start_device(devices, &choice->devices[d], err);
+    for (int d = 0; d < choice->count; d++)
+        if (started[d])
+            keep_if_open(devices, started[d], err);
+    if (err->status != CNC_OK && !choice->automatic)
+        return err->status;
+    if (!cnc_placement_init(devices))
+        return cnc_fail(err, CNC_ERR_MEMORY, "no memory to place the steps");
+
+    cnc_route_init(devices);
+    devices->setup_seconds = cnc_now() - start;
+    devices->are_open = true;
+    if (devices->count > 0)
+        cnc_sched_set_offload(devices->sched, &devices->offload);
+    return CNC_OK;
+}
+
+static bool shuns_cpu(const cnc_step_type *step)
+{
+    return step->portable && !step->cpu_affinity;
+}
+
+static bool needs_device(const cnc_graph_type *type)
+{
+    for (int s = 0; s < type->step_count; s++)
+        if (shuns_cpu(&type->steps[s]))
+            return true;
+    return false;
+}
+
+static bool has_kernel(const cnc_devices *devices, int step)
+{
+    for (int d = 0; d < devices->count; d++)
+        if (devices->at[d]->program.kernels[step])
+            return true;
+    return false;
+}
+
+static void open_now(cnc_devices *devices)
+{
+    cnc_store *store = devices->store;
+    cnc_error err;
+    if (cnc_devices_open(devices, &err) != CNC_OK) {
+        cnc_store_fail(store, err.status, "%s", err.message);
+        return;
+    }
+    for (int s = 0; s < store->type->step_count; s++)
+        if (shuns_cpu(&store->type->steps[s]) && !has_kernel(devices, s))
+            cnc_store_fail(store, CNC_ERR_UNAVAILABLE,
+                           "%s has no CPU affinity, and no device can run it: %s",
+                           cnc_step_name(&store->type->steps[s], NULL).text,
+                           err.status != CNC_OK    ? err.message
+                           : devices->choice.count ? "its body is not in the kernels file"
+                                                   : "name one in CNC_DEVICES");
+}
+
+cnc_devices *cnc_devices_create(cnc_store *store, cnc_sched *sched)
+{
+    cnc_choice choice;
+    cnc_error err;
+    if (cnc_choice_parse(&choice, store->options.devices, &err) != CNC_OK) {
+        cnc_store_fail(store, err.status, "%s", err.message);
+        return NULL;
+    }
+    bool opens_now = choice.count > 0 || needs_device(store->type);
+    if (!opens_now && !(choice.automatic && store->type->device_source && cnc_may_have_gpu()))
+        return NULL;
+
+    cnc_devices *devices = store->devices = calloc(1, sizeof *devices);
+    if (!devices) {
+        cnc_store_fail(store, CNC_ERR_MEMORY, "no memory for the devices");
+        return NULL;
+    }
+    devices->store = store;
+    devices->sched = sched;
+    devices->choice = choice;
+    if (opens_now)
+        open_now(devices);
+    else
+        devices->scout = cnc_scout_create(devices);
+    return devices;
+}
+
+void cnc_devices_destroy(cnc_devices *devices)
+{
+    if (!devices)
+        return;
+    devices->abandoned = true;
+    cnc_scout_destroy(devices->scout);
+    /* One that closes may pass dead buffers to another, so none is freed until all have closed. */
+    for (int d = 0; d < devices->count; d++)
+        rouse(devices->at[d], true);
+    for (int d = 0; d < devices->count; d++)
+        pthread_join(devices->at[d]->thread, NULL);
+    for (int d = 0; d < devices->count; d++)
+        free_device(devices->at[d]);
+    cnc_placement_release(&devices->placement);
+    free(devices);
+}
+
+/* ---- Runs ---- */
+
+static int open_count(const cnc_devices *devices)
+{
+    return devices && devices->are_open ? devices->count : 0;
+}
+
+void cnc_devices_begin_run(cnc_devices *devices)
+{
+    if (devices)
+        cnc_scout_note_run(devices->scout, true);
+}
+
+/* After a failure, a device that has not seen it yet may still post to one that was quiet. */
+void cnc_devices_end_run(cnc_devices *devices)
+{
+    if (devices)
+        cnc_scout_note_run(devices->scout, false);
+    for (int pass = 0; pass < 2; pass++)
+        for (int d = 0; d < open_count(devices); d++)
+            await_quiet(devices->at[d]);
+}
+
+void cnc_devices_want(cnc_devices *devices, cnc_buffer *buffer)
+{
+    cnc_residence *residence = cnc_residence_of(buffer);
+    cnc_device *home = devices->at[residence->home];
+    pthread_mutex_lock(&home->lock);
+    residence->next = home->wanted;
+    home->wanted = buffer;
+    pthread_mutex_unlock(&home->lock);
+}
+
+void cnc_devices_fetch(cnc_devices *devices)
+{
+    for (int d = 0; d < open_count(devices); d++)
+        rouse(devices->at[d], false);
+    for (int d = 0; d < open_count(devices); d++)
+        await_quiet(devices->at[d]);
+}
+
+void cnc_devices_add_stats(const cnc_devices *devices, cnc_stats *stats, cnc_device_stats *each)
+{
+    for (int d = 0; d < open_count(devices); d++) {
+        const cnc_device *device = devices->at[d];
+        each[stats->device_count++] =
+            (cnc_device_stats){device->id->name, device->id->info.model, device->steps};
+        each[0].steps -= device->steps;
+        stats->launches += device->launches;
+        stats->bytes_to_device += device->bytes_to_device;
+        stats->bytes_to_host += device->bytes_to_host;
+        stats->setup_seconds = devices->setup_seconds;
+    }
+}

@@ -1,0 +1,175 @@
+/* How a ready instance gets to where it runs.
+ *
+ * Its place is decided once. It then visits each device that has the only copy of an input which it
+ * needs elsewhere, and waits there for a trip to the host. So buffers need no lists of waiters. */
+#include "runtime/device/device.h"
+
+/* A worker hands over at least this many at once, unless it runs out of them. */
+enum { OUTBOX_INSTANCES = 4096 };
+
+/* What one worker keeps between two instances. */
+typedef struct cnc_desk {
+    cnc_line outbox;
+    cnc_device *addressee;
+    cnc_cpu_watch watch;
+} cnc_desk;
+
+/* A ready instance misses nothing, so its count is free to hold its place. */
+void cnc_route_to(cnc_instance *instance, int place)
+{
+    atomic_store_explicit(&instance->missing, place - CNC_UNPLACED, memory_order_relaxed);
+}
+
+int cnc_destination(const cnc_instance *instance)
+{
+    return atomic_load_explicit(&instance->missing, memory_order_relaxed) + CNC_UNPLACED;
+}
+
+/* ---- Inputs that are in the wrong place ---- */
+
+struct search {
+    int place;
+    cnc_device *fetcher; /* which fetches those that it has; or NULL */
+    int stop;            /* a device that must be visited, or CNC_UNPLACED */
+};
+
+/* A device needs on the host what its glue reads, and the length of an item that it updates. */
+static inline void look_at(struct search *search, cnc_cell *cell, const cnc_binding_type *binding)
+{
+    if (cnc_cell_arrive(cell))
+        return;
+    int home = cnc_residence_of(cell->buffer)->home;
+    if (home == search->place && !binding->value_used &&
+        !(binding->updated && cnc_prefix_bytes(cell->buffer)))
+        return;
+    bool is_here = search->fetcher && search->fetcher->index == home;
+    if (is_here)
+        cnc_device_fetch(search->fetcher, cell->buffer);
+    if (is_here || search->stop == CNC_UNPLACED)
+        search->stop = home;
+}
+
+/* Where the instance goes next: to `place`, or first to a device that has an input. `visits` says
+ * which of the two it is. */
+static inline int next_stop(cnc_instance *instance, int place, cnc_device *fetcher, bool *visits)
+{
+    static const cnc_binding_type open_relation;
+    struct search search = {place, fetcher, CNC_UNPLACED};
+    for (int b = 0; b < instance->type->inputs; b++) {
+        int64_t count;
+        cnc_cell *cells = cnc_binding_cells(instance, b, &count);
+        for (int64_t k = 0; k < count; k++)
+            look_at(&search, &cells[k], &instance->type->bindings[b]);
+    }
+    for (cnc_extra *get = instance->gets; get; get = get->next)
+        look_at(&search, &get->cell, &open_relation);
+    *visits = search.stop != CNC_UNPLACED;
+    return *visits ? search.stop : place;
+}
+
+/* ---- On a device's thread ---- */
+
+void cnc_device_post(cnc_device *device, cnc_line *instances)
+{
+    pthread_mutex_lock(&device->lock);
+    cnc_line_join(&device->mail, instances);
+    if (!device->holds_run)
+        cnc_sched_hold(device->all->sched);
+    device->holds_run = device->has_mail = true;
+    device->is_quiet = false;
+    pthread_mutex_unlock(&device->lock);
+    pthread_cond_signal(&device->rouse);
+}
+
+void cnc_device_forward(cnc_device *device, cnc_instance *instance, cnc_line *for_cpu)
+{
+    bool visits;
+    int stop = next_stop(instance, cnc_destination(instance), device, &visits);
+    if (stop == device->index && !visits)
+        cnc_device_enqueue(device, instance);
+    else if (stop == device->index || (stop == CNC_ON_CPU && !for_cpu))
+        cnc_line_add(&cnc_next_trip(device)->to_forward, instance);
+    else
+        cnc_line_add(stop == CNC_ON_CPU ? for_cpu : &device->outboxes[stop], instance);
+}
+
+void cnc_device_send_mail(cnc_device *device)
+{
+    for (int d = 0; d < device->all->count; d++)
+        if (device->outboxes[d].first)
+            cnc_device_post(device->all->at[d], &device->outboxes[d]);
+}
+
+void cnc_device_give_to_cpu(cnc_device *device, cnc_line *instances)
+{
+    for (cnc_instance *instance; (instance = cnc_line_take(instances));)
+        cnc_make_ready(device->agent, instance);
+    cnc_sched_submit(device->all->sched, device->agent);
+}
+
+void cnc_device_route_ready(cnc_device *device, cnc_line *for_cpu)
+{
+    cnc_agent *agent = device->agent;
+    cnc_instance *oldest = NULL;
+    for (cnc_instance *instance; (instance = agent->ready); oldest = instance) {
+        agent->ready = instance->next;
+        instance->next = oldest;
+    }
+    for (cnc_instance *instance; (instance = oldest);) {
+        oldest = instance->next;
+        cnc_route_to(instance, cnc_place(device->all, instance, device->index));
+        cnc_device_forward(device, instance, for_cpu);
+    }
+}
+
+/* ---- On a worker ---- */
+
+static void send_outbox(cnc_desk *desk)
+{
+    if (desk->outbox.first)
+        cnc_device_post(desk->addressee, &desk->outbox);
+}
+
+static void flush(cnc_offload *offload, cnc_agent *agent)
+{
+    if (!agent->desk)
+        return;
+    cnc_cpu_watch_stop((cnc_devices *)offload, &agent->desk->watch);
+    send_outbox(agent->desk);
+}
+
+static bool take(cnc_offload *offload, cnc_agent *agent, cnc_instance *instance)
+{
+    cnc_devices *devices = (cnc_devices *)offload;
+    cnc_desk *desk = agent->desk;
+    if (!desk && !(desk = agent->desk = cnc_alloc_zeroed(&agent->cache, sizeof *desk))) {
+        cnc_agent_fail(agent, CNC_ERR_MEMORY, "no memory to use the devices");
+        return true;
+    }
+    cnc_cpu_watch_stop(devices, &desk->watch);
+
+    int place = cnc_destination(instance);
+    if (place == CNC_UNPLACED)
+        place = cnc_place(devices, instance, CNC_ON_CPU);
+    bool visits;
+    int stop = next_stop(instance, place, NULL, &visits);
+    if (stop == CNC_ON_CPU) {
+        cnc_route_to(instance, CNC_UNPLACED);
+        send_outbox(desk); /* since the instance may take long */
+        cnc_cpu_watch_start(devices, agent, &desk->watch, instance);
+        return false;
+    }
+
+    cnc_route_to(instance, place);
+    if (desk->addressee != devices->at[stop] || desk->outbox.count >= OUTBOX_INSTANCES)
+        send_outbox(desk);
+    desk->addressee = devices->at[stop];
+    cnc_line_add(&desk->outbox, instance);
+    return true;
+}
+
+void cnc_route_init(cnc_devices *devices)
+{
+    devices->offload = (cnc_offload){.take = take, .flush = flush};
+    devices->store->drop_residence = cnc_drop_residence;
+}

@@ -1,0 +1,231 @@
+/* The measurements that placement.c decides by, and the trials that produce them. */
+#include <math.h>
+
+#include "runtime/base/clock.h"
+#include "runtime/device/device.h"
+
+enum {
+    TRIAL_TIMINGS = 8,
+    TIMED_LAUNCHES = 16, /* all of the first so many, then one in so many */
+    MOST_SKIPS = 1024,
+};
+
+/* A worker times an instance about this often. */
+static const double watch_seconds = 20e-6;
+/* A lost trial is repeated after this many times its length, and no sooner than the second. */
+static const double trial_spacing = 50, least_trial_gap = 50e-3;
+/* A trial ends early at a timing that is this many times the CPU's, and this long. */
+static const double hopeless = 4, long_timing = 1e-3;
+
+static cnc_step_cost *cost_of(const cnc_devices *devices, int step)
+{
+    return &devices->placement.steps[step];
+}
+
+/* A moving average that leans to the lower value, since timings only ever run long. */
+static float blend(double old, double sample)
+{
+    return (float)(old == 0 ? sample : old + (sample - old) * (sample < old ? 0.5 : 0.25));
+}
+
+/* ---- The CPU ---- */
+
+void cnc_cpu_watch_start(cnc_devices *devices, cnc_agent *agent, cnc_cpu_watch *watch,
+                         const cnc_instance *instance)
+{
+    if (!instance->type->portable)
+        return;
+    const cnc_step_cost *cost = cost_of(devices, instance->step);
+    if (cost->fixed != CNC_UNPLACED || (watch->skips-- > 0 && CNC_PEEK(cost->core_seconds) > 0))
+        return;
+    cnc_key_function *iterations = instance->type->iterations;
+    agent->instance = (cnc_instance *)instance;
+    watch->iterations = iterations ? iterations(&agent->cx, cnc_instance_tag(instance)) : 0;
+    watch->step = instance->step;
+    watch->started = cnc_now();
+}
+
+/* A device's thread spends more on an instance than workers do on the very short ones. But a device
+ * that was asked for by name gets one trial of every step. */
+static bool deserves_trial(const cnc_devices *devices, int step, double now)
+{
+    const cnc_step_cost *cost = cost_of(devices, step);
+    double due = CNC_PEEK(cost->next_trial);
+    return CNC_PEEK(cost->cpu_is_faster) && CNC_PEEK(cost->trial) == 0 && now >= due &&
+           (cnc_cpu_each(devices, step, CNC_PEEK(cost->workers)) > CNC_HOST_SECONDS_PER_INSTANCE ||
+            (due == 0 && !devices->choice.automatic));
+}
+
+void cnc_cpu_watch_read(cnc_devices *devices, cnc_cpu_watch *watch)
+{
+    cnc_step_cost *cost = cost_of(devices, watch->step);
+    double now = cnc_now(), seconds = now - watch->started;
+    double each_iteration = cnc_sched_iteration_seconds(devices->sched, watch->step);
+    if (watch->iterations > 0 && each_iteration > 0)
+        seconds = each_iteration * (double)watch->iterations;
+    float core = blend(CNC_PEEK(cost->core_seconds), fmax(seconds, 1e-9));
+    CNC_POKE(cost->core_seconds, core);
+    CNC_POKE(cost->workers, blend(CNC_PEEK(cost->workers), cnc_sched_working(devices->sched)));
+    watch->started = 0;
+    watch->skips = (int)fmin(MOST_SKIPS, watch_seconds / core);
+
+    if (deserves_trial(devices, watch->step, now)) {
+        CNC_POKE(cost->trial_began, now);
+        CNC_POKE(cost->trial, TRIAL_TIMINGS);
+    }
+}
+
+/* ---- A device ---- */
+
+void cnc_note_unqueued(cnc_device *device, int step, int64_t count)
+{
+    cnc_step_cost *cost = cost_of(device->all, step);
+    if (cost->fixed == CNC_UNPLACED)
+        atomic_fetch_sub_explicit(&cost->on[device->index].queued, count, memory_order_relaxed);
+}
+
+void cnc_charge_transfer(cnc_device *device, int step, size_t bytes, bool starts_trip)
+{
+    cost_of(device->all, step)->on[device->index].transfer_seconds +=
+        (double)bytes / CNC_BYTES_PER_SECOND + (starts_trip ? CNC_TRIP_SECONDS : 0);
+}
+
+static int stopwatch_event(uint64_t number)
+{
+    return CNC_EVENT_STOPWATCH + 2 * (int)(number % CNC_STOPWATCHES);
+}
+
+void cnc_timing_begin(cnc_device *device, int step, int count, double fill)
+{
+    const cnc_step_cost *cost = cost_of(device->all, step);
+    cnc_device_cost *here = &cost->on[device->index];
+    cnc_stopwatches *watches = &device->stopwatches;
+    if (cost->fixed != CNC_UNPLACED)
+        return;
+    cnc_note_unqueued(device, step, count);
+    _Atomic double *until = &device->all->placement.busy[device->index].until;
+    double each = here->timings ? here->kernel_each : cnc_cpu_each(device->all, step, INFINITY);
+    CNC_POKE(*until, fmax(cnc_now(), CNC_PEEK(*until)) + each * count);
+
+    here->instances_since_timing += count;
+    bool is_due = here->launches < TIMED_LAUNCHES || here->launches % TIMED_LAUNCHES == 0 ||
+                  CNC_PEEK(cost->trial) > 0 || each * count > long_timing / 4;
+    here->launches++;
+    if (!is_due || watches->started - watches->read == CNC_STOPWATCHES)
+        return;
+    watches->is_running = true;
+    watches->at[watches->started % CNC_STOPWATCHES] = (struct cnc_stopwatch){step, count, fill};
+    device->id->backend->mark(device->link.driver, CNC_COMPUTE, stopwatch_event(watches->started));
+}
+
+void cnc_timing_end(cnc_device *device)
+{
+    cnc_stopwatches *watches = &device->stopwatches;
+    if (watches->is_running)
+        device->id->backend->mark(device->link.driver, CNC_COMPUTE,
+                                  stopwatch_event(watches->started++) + 1);
+    watches->is_running = false;
+}
+
+bool cnc_awaits_first_timing(const cnc_device *device, int step)
+{
+    const cnc_device_cost *here = &cost_of(device->all, step)->on[device->index];
+    return here->launches > 0 && here->timings == 0 &&
+           device->stopwatches.read < device->stopwatches.started;
+}
+
+/* Had the CPU not helped out, the batch would have been wider at no more cost. */
+static double possible_width(const cnc_devices *devices, const struct cnc_stopwatch *watch)
+{
+    cnc_step_cost *cost = cost_of(devices, watch->step);
+    if (!atomic_exchange_explicit(&cost->overflowed, false, memory_order_relaxed) ||
+        watch->fill >= 1)
+        return watch->count;
+    double unfinished = (double)cnc_store_unfinished(devices->store, watch->step);
+    return fmax(watch->count, fmin(watch->count / watch->fill, unfinished));
+}
+
+/* The first launches of a step also bring its data to the device, which later ones may find there.
+ * So transfers count for little at first, and in full once they have gone on. */
+static void take_timing(cnc_device *device, const struct cnc_stopwatch *watch, double seconds)
+{
+    cnc_device_cost *here = &cost_of(device->all, watch->step)->on[device->index];
+    double width = possible_width(device->all, watch);
+    double host = CNC_HOST_SECONDS_PER_INSTANCE + CNC_HOST_SECONDS_PER_LAUNCH / width;
+    double weight = fmin(1, (double)++here->timings / TRIAL_TIMINGS);
+    if (here->instances_since_timing > 0) {
+        here->transfer_each = here->transfer_seconds / (double)here->instances_since_timing;
+        here->transfer_seconds = 0;
+        here->instances_since_timing = 0;
+    }
+    double each = fmax(seconds / width, host + weight * weight * here->transfer_each);
+    here->kernel_each = blend(here->kernel_each, seconds / watch->count);
+    CNC_POKE(here->each, blend(CNC_PEEK(here->each), each));
+    CNC_POKE(here->launch, blend(CNC_PEEK(here->launch), fmax(seconds, 1e-9)));
+    CNC_POKE(here->width, (float)width);
+}
+
+/* How many times faster than the CPU the best device is. A step that has always been on a device is
+ * taken to belong there. */
+static double device_lead(const cnc_devices *devices, int step)
+{
+    const cnc_step_cost *cost = cost_of(devices, step);
+    double lead = CNC_PEEK(cost->core_seconds) > 0 ? 0 : INFINITY;
+    for (int d = 0; d < devices->count; d++) {
+        double each = CNC_PEEK(cost->on[d].each);
+        double width = fmax(CNC_PEEK(cost->on[d].width), CNC_PEEK(cost->workers));
+        if (each > 0)
+            lead = fmax(lead, cnc_cpu_each(devices, step, width) / each);
+    }
+    return lead;
+}
+
+/* The instances that are queued here were placed by the old verdict. */
+static void place_again(cnc_device *device, int step)
+{
+    cnc_line queued = device->queues[step].ready;
+    device->queues[step].ready = (cnc_line){0};
+    cnc_note_unqueued(device, step, queued.count);
+    for (cnc_instance *instance; (instance = cnc_line_take(&queued));)
+        cnc_make_ready(device->agent, instance);
+    cnc_device_route_ready(device, NULL);
+}
+
+static void judge(cnc_device *device, int step, double seconds)
+{
+    cnc_step_cost *cost = cost_of(device->all, step);
+    if (cost->prefers_device)
+        return;
+    double lead = device_lead(device->all, step), now = cnc_now();
+    int trial = CNC_PEEK(cost->trial);
+    bool was_here = trial > 0 || !CNC_PEEK(cost->cpu_is_faster);
+    trial = trial == 0 || (lead < 1 / hopeless && seconds > long_timing) ? 0 : trial - 1;
+    if (was_here && trial == 0 && lead < 1) {
+        double length = CNC_PEEK(cost->trial) ? now - CNC_PEEK(cost->trial_began) : seconds;
+        CNC_POKE(cost->next_trial, now + fmax(least_trial_gap, trial_spacing * length));
+    }
+    CNC_POKE(cost->cpu_is_faster, lead < 1);
+    CNC_POKE(cost->trial, trial);
+    if (was_here && trial == 0 && lead < 1)
+        place_again(device, step);
+}
+
+bool cnc_read_timings(cnc_device *device)
+{
+    const cnc_backend *backend = device->id->backend;
+    cnc_stopwatches *watches = &device->stopwatches;
+    uint64_t before = watches->read;
+    for (; watches->read < watches->started; watches->read++) {
+        int event = stopwatch_event(watches->read);
+        if (!backend->reached(device->link.driver, event + 1) || !cnc_link_is_sound(&device->link))
+            break;
+        const struct cnc_stopwatch *watch = &watches->at[watches->read % CNC_STOPWATCHES];
+        double seconds = backend->seconds_between(device->link.driver, event, event + 1);
+        take_timing(device, watch, seconds);
+        judge(device, watch->step, seconds);
+    }
+    if (watches->read > before && watches->read == watches->started && device->unconfirmed == 0 &&
+        device->trips_begun - device->trips_ended <= 1)
+        CNC_POKE(device->all->placement.busy[device->index].until, 0);
+    return watches->read > before;
+}
