@@ -7,8 +7,7 @@ rodinia_program = declare_dependency(
     dependencies: [libpng, libm]),
   dependencies: example_program)
 
-# Each folder adds its program, by name.
-rodinia = {}
+rodinia = []
 foreach name : ['bfs', 'heartwall', 'hotspot', 'kmeans', 'lud', 'nw', 'pathfinder', 'srad']
   subdir(name)
 endforeach

@@ -2,12 +2,7 @@
 """The Java Grande programs in the folder $PROGRAMS: at size A against the published values, and at
 awkward sizes against their serial loops."""
 
-import os
-from pathlib import Path
-
-from on_device import DeviceTest, cpu_only, main
-
-PROGRAMS = Path(os.environ["PROGRAMS"]).resolve()
+from on_device import DeviceTest, command, cpu_only, main
 
 AWKWARD = {
     "series": ["1", "67"],
@@ -20,10 +15,6 @@ AWKWARD = {
     "sparsematmult": ["1 --size=7", "100 --size=7 --passes=3", "60 --size=1"],
     "lufact": ["1", "16", "37", "37 --size=1"],
 }
-
-
-def command(name: str, arguments: str) -> list[str]:
-    return [str(PROGRAMS / name / name), *arguments.split()]
 
 
 class Grande(DeviceTest):

@@ -1,13 +1,17 @@
 foreach kind : ['cpu', 'opencl', 'cuda']
   on_device = cnc_environment + {
     'CNC_DEVICES': kind,
-    'PROGRAMS': meson.project_build_root() / 'examples/grande',
+    'HAVE_LIBPNG': libpng.found().to_string(),
+    'REFERENCES': shared_data / 'benchmarks',
     'PYTHONDONTWRITEBYTECODE': '1',
     'XDG_CACHE_HOME': meson.current_build_dir() / 'cache',
   }
-  foreach name, programs : {'tutorial': [], 'grande': grande}
+  # Each script, and the programs that it runs.
+  scripts = {'tutorial': [], 'grande': grande, 'rodinia': rodinia}
+  scripts += kind == 'cpu' ? {'rodinia_input': rodinia} : {}
+  foreach name, programs : scripts
     test(name + ' on ' + kind, find_program(name + '.py'),
-      env: on_device,
+      env: on_device + {'PROGRAMS': meson.project_build_root() / 'examples' / name.split('_')[0]},
       depends: [core, programs],
       suite: ['examples', kind],
       timeout: 600)

@@ -15,6 +15,11 @@ DEVICE = KIND if KIND == "cpu" else f"{KIND}:0"
 cpu_only = unittest.skipUnless(KIND == "cpu", "it does not depend on the device")
 
 
+def command(name: str, arguments: str) -> list[str]:
+    """For one of the programs in the folder $PROGRAMS."""
+    return [str(Path(os.environ["PROGRAMS"], name, name).resolve()), *arguments.split()]
+
+
 class DeviceTest(unittest.TestCase):
     def setUp(self) -> None:
         folder = tempfile.TemporaryDirectory()

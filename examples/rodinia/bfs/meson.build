@@ -1,2 +1,2 @@
-rodinia += {'bfs': executable('bfs', translate.process('bfs.cnc'),
-  'bfs.kernels.c', 'bfs.c', dependencies: rodinia_program)}
+rodinia += executable('bfs', translate.process('bfs.cnc'),
+  'bfs.kernels.c', 'bfs.c', dependencies: rodinia_program)

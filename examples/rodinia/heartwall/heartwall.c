@@ -30,7 +30,7 @@ struct problem {
 
 static size_t count_places(const struct problem *p)
 {
-    return (size_t)p->params.frames * p->params.points;
+    return (size_t)p->params.frames * p->params.chains;
 }
 
 /* ---- The graph ---- */
@@ -38,7 +38,7 @@ static size_t count_places(const struct problem *p)
 static void run_graph(const struct problem *p, void *result)
 {
     CREATE_GRAPH(heartwall, g, &p->params);
-    const int frames = p->params.frames, points = p->params.points;
+    const int frames = p->params.frames, points = p->params.chains;
     heartwall_lend_range_frame(g, 0, frames, p->video.pixels);
     heartwall_put_range_place(g, 0, 1, 0, points, p->origins);
     RUN_GRAPH(heartwall, g);
@@ -114,7 +114,7 @@ static void track_point(const struct problem *p, int index, point *places)
     for (int f = 0; f < h->frames; f++) {
         if (f > 0)
             place = find_best(p, f, place, anchor, template, area);
-        places[(size_t)f * h->points + index] = place;
+        places[(size_t)f * h->chains + index] = place;
         if (f % 10 != 0)
             continue;
         anchor = place;
@@ -131,7 +131,7 @@ static void track_point(const struct problem *p, int index, point *places)
 static void run_loops(const struct problem *p, void *result)
 {
 #pragma omp parallel for
-    for (int index = 0; index < p->params.points; index++)
+    for (int index = 0; index < p->params.chains; index++)
         track_point(p, index, result);
 }
 
@@ -163,8 +163,8 @@ static void read_points(struct problem *p, const char *path)
         reader_die(&reader, "the old template's weight must be from 0 to 1");
     p->inner = read_int(&reader, "the number of inner points", 0, MOST_POINTS);
     const int outer = read_int(&reader, "the number of outer points", !p->inner, MOST_POINTS);
-    h->points = p->inner + outer;
-    p->origins = allocate(h->points, sizeof *p->origins);
+    h->chains = p->inner + outer;
+    p->origins = allocate(h->chains, sizeof *p->origins);
     read_wall(&reader, &p->video, p->origins, p->inner);
     read_wall(&reader, &p->video, p->origins + p->inner, outer);
     close_reader(&reader, "the last point");
@@ -190,9 +190,9 @@ static void find_points(struct problem *p, const char *video_path)
     } else {
         fputs("heartwall: there is no input.txt here, so the points are made up too\n", stderr);
         p->inner = 20;
-        p->origins = allocate(p->params.points, sizeof *p->origins);
+        p->origins = allocate(p->params.chains, sizeof *p->origins);
         make_up_ring(&p->video, 100, p->origins, p->inner);
-        make_up_ring(&p->video, 170, p->origins + p->inner, p->params.points - p->inner);
+        make_up_ring(&p->video, 170, p->origins + p->inner, p->params.chains - p->inner);
     }
 }
 
@@ -210,11 +210,11 @@ static void write_wall(FILE *file, const char *name, const point *points, int co
 
 static void write_places(const struct problem *p, const char *path, const point *places)
 {
-    const int outer = p->params.points - p->inner;
+    const int outer = p->params.chains - p->inner;
     FILE *file = open_output(path);
     fprintf(file, "Total AVI Frames: %d\nFrames Processed: %d\nendoPoints: %d\nepiPoints: %d",
             p->video.length, p->params.frames, p->inner, outer);
-    for (int f = 0; f < p->params.frames; f++, places += p->params.points) {
+    for (int f = 0; f < p->params.frames; f++, places += p->params.chains) {
         fprintf(file, "\n---Frame %d---", f);
         write_wall(file, "endo", places, p->inner);
         write_wall(file, "epi", places + p->inner, outer);

@@ -3,12 +3,12 @@
 
 $include "point.h";
 
-$param int frames = 20, rows = 656, columns = 744, points = 51;
+$param int frames = 20, rows = 656, columns = 744, chains = 51;
 $param int radius = 25;                 // of a template
 $param int reach = 40;                  // of the window around a point's anchor
 $param int moves = 10;                  // the candidates in each direction
 $param double inertia = 0.87;           // the old template's share in a renewed one
-$require(frames > 0 && points > 0 && radius > 0 && moves > 0, "all sizes must be positive");
+$require(frames > 0 && chains > 0 && radius > 0 && moves > 0, "all sizes must be positive");
 
 $let int side = 2 * radius + 1, span = side + moves - 1;
 
@@ -16,8 +16,8 @@ $let int side = 2 * radius + 1, span = side + moves - 1;
 [point place : f, p];
 [double pattern[side * side] : r, p];   // the template, as renewed in frame 10 r
 
-env -> [frame : {0..frames}], [place : 0, {0..points}];
-env -> {renew : {0..(frames + 8) / 10}, {0..points}}, {follow : {1..frames}, {0..points}};
+env -> [frame : {0..frames}], [place : 0, {0..chains}];
+env -> {renew : {0..(frames + 8) / 10}, {0..chains}}, {follow : {1..frames}, {0..chains}};
 
 {renew : r, p} parallel=team, threads=256;
 {renew : r, p}
@@ -30,4 +30,4 @@ env -> {renew : {0..(frames + 8) / 10}, {0..points}}, {follow : {1..frames}, {0.
        [anchor @ place : (f-1) / 10 * 10, p], [pattern : (f-1) / 10, p]
     -> [place : f, p];
 
-[place : {0..frames}, {0..points}] -> env;
+[place : {0..frames}, {0..chains}] -> env;

@@ -1,2 +1,2 @@
-rodinia += {'heartwall': executable('heartwall', translate.process('heartwall.cnc'),
-  'heartwall.kernels.c', 'heartwall.c', 'video.c', dependencies: rodinia_program)}
+rodinia += executable('heartwall', translate.process('heartwall.cnc'),
+  'heartwall.kernels.c', 'heartwall.c', 'video.c', dependencies: rodinia_program)

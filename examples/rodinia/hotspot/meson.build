@@ -1,2 +1,2 @@
-rodinia += {'hotspot': executable('hotspot', translate.process('hotspot.cnc'),
-  'hotspot.kernels.c', 'hotspot.c', dependencies: rodinia_program)}
+rodinia += executable('hotspot', translate.process('hotspot.cnc'),
+  'hotspot.kernels.c', 'hotspot.c', dependencies: rodinia_program)

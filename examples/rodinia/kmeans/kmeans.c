@@ -60,7 +60,7 @@ CNC_STEP(pass)
 CNC_STEP(recentre)
 {
     for (size_t c = 0; c < (size_t)k; c++) {
-        const double *total = totals + c * (features + 1);
+        const double *total = totals + c * pitch;
         for (size_t f = 0; f < (size_t)features && total[features] > 0; f++)
             centres[f * slots + c] = total[f] / total[features];
     }

@@ -9,12 +9,14 @@ $require(0 < k && k <= count, "there must be a centre, and a point for each cent
 $require(features > 0 && passes > 0 && block > 0, "features, passes and block must be positive");
 
 $let int size = min(block, count), blocks = (count + size - 1) / size;
-$let int slots = (k + 7) / 8 * 8;                   // a step measures 8 centres at a time
+
+// Steps take 8 centres, or 8 totals, at a time.
+$let int slots = (k + 7) / 8 * 8, pitch = features / 8 * 8 + 8;
 
 [float points[min(size, count - b * size) * features] : b];
 [double centres[features * slots] : t];             // a row for each feature
 [int member[min(size, count - b * size)] : t, b];
-[double totals[k * (features + 1)] : t] reduce=sum, zeroed;     // of features, then of points
+[double totals[k * pitch] : t] reduce=sum, zeroed;  // a centre's sum of each feature, then its points
 [int changes : t] reduce=sum;
 
 env -> [points : {0..blocks}], [centres : 0], (pass : 0);

@@ -33,9 +33,15 @@ CNC_STEP(assign)
         member[p] = nearest(points + (int64_t)p * features, centres, features, k, slots);
     CNC_SYNC();
 
-    CNC_FOR (f, features + 1)
-        for (int64_t p = 0; p < mine; p++)
-            totals[member[p] * (features + 1) + f] += f < features ? points[p * features + f] : 1;
+    CNC_FOR (group, pitch / GROUP)
+        for (int64_t p = 0; p < mine; p++) {
+            const int first = group * GROUP;
+            CNC_GLOBAL const float *const values = points + p * features + first;
+            CNC_GLOBAL double *const sums = totals + member[p] * pitch + first;
+            CNC_SIMD
+            for (int f = 0; f < GROUP; f++)
+                sums[f] += first + f < features ? values[f] : 1;
+        }
     CNC_SUM(int, moved, p, mine, !before || before[p] != member[p]);
     CNC_ONCE
     {

@@ -1,2 +1,2 @@
-rodinia += {'kmeans': executable('kmeans', translate.process('kmeans.cnc'),
-  'kmeans.kernels.c', 'kmeans.c', 'points.c', dependencies: rodinia_program)}
+rodinia += executable('kmeans', translate.process('kmeans.cnc'),
+  'kmeans.kernels.c', 'kmeans.c', 'points.c', dependencies: rodinia_program)

@@ -1,2 +1,2 @@
-rodinia += {'lud': executable('lud', translate.process('lud.cnc'),
-  'lud.kernels.c', 'lud.c', dependencies: rodinia_program)}
+rodinia += executable('lud', translate.process('lud.cnc'),
+  'lud.kernels.c', 'lud.c', dependencies: rodinia_program)

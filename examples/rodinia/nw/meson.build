@@ -1,2 +1,2 @@
-rodinia += {'nw': executable('nw', translate.process('nw.cnc'),
-  'nw.kernels.c', 'nw.c', dependencies: rodinia_program)}
+rodinia += executable('nw', translate.process('nw.cnc'),
+  'nw.kernels.c', 'nw.c', dependencies: rodinia_program)

@@ -62,7 +62,7 @@ CNC_STEP(align)
                     score = max(max(match, up[x] - penalty), score - penalty);
                     diagonal = up[x];
                     up[x] = is_row ? score : up[x];
-                    sum += is_row & (b * BLOCK + x < columns) ? score : 0;
+                    sum += (is_row & (b * BLOCK + x < columns)) ? score : 0;
                 }
                 last[y] = score;
             }

@@ -1,2 +1,2 @@
-rodinia += {'pathfinder': executable('pathfinder', translate.process('pathfinder.cnc'),
-  'pathfinder.kernels.c', 'pathfinder.c', dependencies: rodinia_program)}
+rodinia += executable('pathfinder', translate.process('pathfinder.cnc'),
+  'pathfinder.kernels.c', 'pathfinder.c', dependencies: rodinia_program)

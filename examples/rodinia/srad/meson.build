@@ -1,2 +1,2 @@
-rodinia += {'srad': executable('srad', translate.process('srad.cnc'),
-  'srad.kernels.c', 'srad.c', dependencies: rodinia_program)}
+rodinia += executable('srad', translate.process('srad.cnc'),
+  'srad.kernels.c', 'srad.c', dependencies: rodinia_program)

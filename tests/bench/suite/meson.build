@@ -1,7 +1,4 @@
-suite_programs = grande
-foreach name, program : rodinia
-  suite_programs += program
-endforeach
+suite_programs = grande + rodinia
 alias_target('suite-programs', suite_programs, core)
 
 test('the benchmark runner', find_program('suite_test.py'),
