@@ -28,16 +28,41 @@ typedef enum cnc_status {
     CNC_ERR_UNAVAILABLE, /* a named device is absent */
     CNC_ERR_DEVICE,      /* a device, or its compiler, reported an error */
     CNC_ERR_SYSTEM,      /* a thread would not start, or a file could not be written */
+    CNC_ERR_CANCELLED,   /* G_cancel */
 } cnc_status;
 
-/* A field left at zero takes its value from the environment, or else its default. */
+/* How far one run has come. */
+typedef struct cnc_progress {
+    const char *graph; /* its name */
+    uint64_t steps;    /* finished */
+    uint64_t total;    /* that it will run; 0 if that is not known */
+    double seconds;
+    double seconds_left; /* negative if that is not known */
+    bool ended;          /* in any way; this is the last call */
+} cnc_progress;
+
+/* Called a few times a second on a thread of the runtime's, and at the end on the thread that
+ * called G_run; never twice at once. Of the host API it may call only G_cancel. */
+typedef void cnc_progress_function(const cnc_progress *progress, void *user);
+
+/* Keeps a line up to date on stderr, if that is a terminal and the run has taken two seconds. */
+CNC_API cnc_progress_function cnc_show_progress;
+
+/* A field left at zero takes its value from the environment, or else from the CNC_CONFIG file, or
+ * else its default. Start from {0}.
+ *
+ * G_create tells the library the size of this struct, so a program works with a later library.
+ * Hence fields are added only at the end, and leave no padding there. */
 typedef struct cnc_options {
     int workers;          /* CNC_WORKERS */
     const char *devices;  /* CNC_DEVICES */
     size_t device_memory; /* CNC_DEVICE_MEMORY */
     bool check;           /* CNC_CHECK */
     const char *stats;    /* CNC_STATS */
-    void *user;           /* what steps see as cnc_user */
+    void *user;           /* what steps see as cnc_user, and `progress` is given */
+    const char *trace;    /* CNC_TRACE */
+    const char *config;   /* CNC_CONFIG */
+    cnc_progress_function *progress;
 } cnc_options;
 
 typedef struct cnc_device_stats {

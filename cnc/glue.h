@@ -292,10 +292,23 @@ CNC_API void cnc_put_tag_later(cnc_context *cx, int tags, const int64_t *tag);
 
 typedef struct cnc_graph cnc_graph;
 
+/* The graph's defaults, or the values in the CNC_CONFIG file, whose faults `create` reports. */
+CNC_API void cnc_default_params(const cnc_graph_type *type, void *params);
+
 /* NULL only if there is no memory at all; every other function accepts that. */
-CNC_API cnc_graph *cnc_graph_create(const cnc_graph_type *type, const void *params,
-                                    const cnc_options *options);
+CNC_API cnc_graph *cnc_graph_create_sized(const cnc_graph_type *type, const void *params,
+                                          const cnc_options *options, size_t options_size);
+
+static inline cnc_graph *cnc_graph_create(const cnc_graph_type *type, const void *params,
+                                          const cnc_options *options)
+{
+    return cnc_graph_create_sized(type, params, options, sizeof *options);
+}
+
 CNC_API cnc_status cnc_graph_run(cnc_graph *graph);
+/* Fails the graph with CNC_ERR_CANCELLED, so that a run returns as soon as the bodies under way
+ * have. Any thread, step or signal handler may call it, until the graph is destroyed. */
+CNC_API void cnc_graph_cancel(cnc_graph *graph);
 CNC_API const char *cnc_graph_error(const cnc_graph *graph);
 CNC_API const cnc_stats *cnc_graph_stats(cnc_graph *graph);
 CNC_API const void *cnc_graph_constants(const cnc_graph *graph);

@@ -30,7 +30,7 @@ Version: $version
 Architecture: $architecture
 Maintainer: ${DEBFULLNAME:-The cnc authors}${DEBEMAIL:+ <$DEBEMAIL>}
 Installed-Size: $(du -sk "$tree/usr" | cut -f 1)
-Depends: ${libraries#shlibs:Depends=}, gcc | c-compiler, libc6-dev, libhwloc-dev
+Depends: ${libraries#shlibs:Depends=}, gcc | c-compiler, libc6-dev, libhwloc-dev, libyaml-0-2
 Recommends: pkg-config, ocl-icd-libopencl1
 Section: devel
 Priority: optional

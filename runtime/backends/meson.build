@@ -65,4 +65,17 @@ foreach name, backend : wanted
     install_dir: backends_dir,
     install_rpath: backend['rpath'])
 endforeach
+
+yaml = dependency('yaml-0.1', required: get_option('yaml'))
+if yaml.found()
+  backends += shared_module('yaml', 'yaml/yaml.c', '../base/error.c',
+    name_prefix: 'cnc-',
+    include_directories: root,
+    dependencies: yaml,
+    gnu_symbol_visibility: 'hidden',
+    install: true,
+    install_dir: backends_dir)
+endif
+
+summary({'YAML': yaml.found()}, bool_yn: true, section: 'Back ends')
 summary({'CUDA': 'cuda' in wanted, 'OpenCL': 'opencl' in wanted}, bool_yn: true, section: 'Back ends')

@@ -1,2 +1,11 @@
-runtime_sources += files('draft.c', 'error.c', 'options.c', 'pool.c', 'spinlock.c', 'thread.c',
-  'tuple_map.c', 'values.c')
+runtime_sources += files(
+  'draft.c',
+  'error.c',
+  'module.c',
+  'options.c',
+  'pool.c',
+  'settings.c',
+  'spinlock.c',
+  'thread.c',
+  'tuple_map.c',
+  'values.c')

@@ -42,10 +42,10 @@ static bool parse_bytes(const char *text, void *field)
     return true;
 }
 
-#define FIELD(name) offsetof(cnc_options, name), sizeof((cnc_options *)0)->name
+#define FIELD(name) #name, offsetof(cnc_options, name), sizeof((cnc_options *)0)->name
 
 static const struct option {
-    const char *variable;
+    const char *variable, *key;
     size_t offset, size;
     bool (*parse)(const char *text, void *field);
     const char *expected;
@@ -55,7 +55,11 @@ static const struct option {
     {"CNC_DEVICE_MEMORY", FIELD(device_memory), parse_bytes, "a size such as 64M or 2G"},
     {"CNC_CHECK", FIELD(check), parse_flag, "0 or 1"},
     {"CNC_STATS", FIELD(stats), parse_text, NULL},
+    {"CNC_TRACE", FIELD(trace), parse_text, NULL},
+    {"CNC_CONFIG", FIELD(config), parse_text, NULL}, /* the last, since no file may set it */
 };
+
+enum { OPTIONS = sizeof table / sizeof *table };
 
 static bool is_zero(const char *field, size_t size)
 {
@@ -64,28 +68,61 @@ static bool is_zero(const char *field, size_t size)
     return size == 0;
 }
 
-static cnc_status resolve(const struct option *option, char *field, cnc_cache *cache,
-                          cnc_error *err)
+/* `name` is what the user called it. */
+static cnc_status set(cnc_settings *settings, int row, const char *name, const char *text,
+                      cnc_error *err)
 {
-    const char *text = is_zero(field, option->size) ? getenv(option->variable) : NULL;
-    if (text && *text && !option->parse(text, field))
-        return cnc_fail(err, CNC_ERR_USAGE, "%s is '%s', but must be %s", option->variable, text,
+    const struct option *option = &table[row];
+    if (option->parse == parse_text && cnc_settings_keep(settings, &text, err) != CNC_OK)
+        return err->status;
+
+    cnc_options ignored;
+    cnc_options *options = settings->has_option & 1U << row ? &ignored : &settings->options;
+    if (!option->parse(text, (char *)options + option->offset))
+        return cnc_fail(err, CNC_ERR_USAGE, "%s is '%s', but must be %s", name, text,
                         option->expected);
-    if (option->parse == parse_text && !cnc_own_string(cache, (const char **)field))
-        return cnc_fail(err, CNC_ERR_MEMORY, "no memory for the value of %s", option->variable);
+    settings->has_option |= 1U << row;
     return CNC_OK;
 }
 
-cnc_status cnc_options_resolve(cnc_options *options, const cnc_options *given, cnc_cache *cache,
-                               cnc_error *err)
+static cnc_status resolve(cnc_settings *settings, int row, cnc_error *err)
 {
-    *options = given ? *given : (cnc_options){0};
+    const struct option *option = &table[row];
+    char *field = (char *)&settings->options + option->offset;
+    if (is_zero(field, option->size)) {
+        const char *text = getenv(option->variable);
+        return text && *text ? set(settings, row, option->variable, text, err) : CNC_OK;
+    }
+    settings->has_option |= 1U << row;
+    return option->parse == parse_text ? cnc_settings_keep(settings, (const char **)field, err)
+                                       : CNC_OK;
+}
+
+cnc_status cnc_set_options(cnc_settings *settings, const cnc_options *given, size_t size,
+                           cnc_error *err)
+{
+    cnc_options *options = &settings->options;
+    size_t known = size < sizeof *options ? size : sizeof *options;
+    if (given && !is_zero((const char *)given + known, size - known))
+        return cnc_fail(err, CNC_ERR_USAGE, "the program sets an option that needs a newer libcnc");
+    if (given)
+        memcpy(options, given, known);
     if (options->workers < 0 || options->workers > CNC_MAX_WORKERS)
         return cnc_fail(err, CNC_ERR_USAGE, "the option workers is %d, but must be from 0 to %d",
                         options->workers, CNC_MAX_WORKERS);
 
-    for (size_t i = 0; i < sizeof table / sizeof *table; i++)
-        if (resolve(&table[i], (char *)options + table[i].offset, cache, err) != CNC_OK)
+    for (int row = 0; row < OPTIONS; row++)
+        if (resolve(settings, row, err) != CNC_OK)
             return err->status;
     return CNC_OK;
+}
+
+const char *cnc_option_key(int option)
+{
+    return option < OPTIONS - 1 ? table[option].key : NULL;
+}
+
+cnc_status cnc_set_option(cnc_settings *settings, int option, const char *text, cnc_error *err)
+{
+    return set(settings, option, table[option].key, text, err);
 }

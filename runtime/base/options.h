@@ -1,15 +1,19 @@
-/* The runtime's options. One table defines each of them for cnc_options and the environment. */
+/* The runtime's options. One table defines each of them for cnc_options, the environment and YAML.
+ */
 #ifndef RUNTIME_BASE_OPTIONS_H
 #define RUNTIME_BASE_OPTIONS_H
 
-#include "runtime/base/error.h"
-#include "runtime/base/pool.h"
+#include "runtime/base/settings.h"
 
 enum { CNC_MAX_WORKERS = 4096 };
 
-/* Sets `options` to `given`, which may be NULL, and what that leaves at zero from the environment.
- * Strings are copied into the pool. An empty variable counts as unset. */
-cnc_status cnc_options_resolve(cnc_options *options, const cnc_options *given, cnc_cache *cache,
-                               cnc_error *err);
+/* Takes the program's options, which may be NULL, and then the environment's. `size` is that of
+ * cnc_options when the program was compiled. An empty variable counts as unset. */
+cnc_status cnc_set_options(cnc_settings *settings, const cnc_options *given, size_t size,
+                           cnc_error *err);
+
+/* The key of each option that a file may set, from 0. NULL past the last. */
+const char *cnc_option_key(int option);
+cnc_status cnc_set_option(cnc_settings *settings, int option, const char *text, cnc_error *err);
 
 #endif

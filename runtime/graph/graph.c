@@ -4,24 +4,25 @@
 #include <stdlib.h>
 
 #include "runtime/base/clock.h"
+#include "runtime/graph/config.h"
+#include "runtime/graph/progress.h"
 #include "runtime/graph/stall.h"
 #include "runtime/graph/stats.h"
 #include "runtime/store/reduction.h"
 
 static void copy_param(cnc_agent *host, const cnc_param_type *param, const char *params,
-                       char *constants)
+                       bool is_given, char *constants)
 {
-    if (params)
-        memcpy(constants + param->offset, params + param->offset, param->type.size);
+    memcpy(constants + param->offset, params + param->offset, param->type.size);
     bool is_string = param->type.kind == CNC_STRING;
     const char **text = (const char **)(constants + param->offset);
-    if ((param->required && !params) || (is_string && !*text))
+    if ((param->required && !is_given) || (is_string && !*text))
         cnc_agent_fail(host, CNC_ERR_USAGE, "the parameter %s needs a value", param->name);
     else if (is_string && !cnc_own_string(&host->cache, text))
         cnc_agent_fail(host, CNC_ERR_MEMORY, "no memory for the parameter %s", param->name);
 }
 
-static cnc_status set_constants(cnc_agent *host, const void *params)
+static cnc_status set_constants(cnc_agent *host, const cnc_settings *settings, const void *params)
 {
     cnc_store *store = host->store;
     const cnc_graph_type *type = store->type;
@@ -30,10 +31,10 @@ static cnc_status set_constants(cnc_agent *host, const void *params)
         return cnc_agent_fail(host, CNC_ERR_MEMORY, "no memory for the parameters");
     store->constants = host->cx.constants = constants;
 
-    type->set_defaults(constants);
     for (int p = 0; p < type->param_count; p++)
         if (!type->params[p].derived)
-            copy_param(host, &type->params[p], params, constants);
+            copy_param(host, &type->params[p], params ? params : settings->params,
+                       params || settings->has_param[p], constants);
     if (!host->cx.failed)
         type->derive(&host->cx, constants);
     return cnc_store_status(store);
@@ -47,20 +48,19 @@ void cnc_refuse(cnc_context *cx, const char *message, const int64_t *values)
     cnc_agent_fail(cnc_agent_of(cx), CNC_ERR_REQUIREMENT, "%s%s", refusal.message, message);
 }
 
-cnc_graph *cnc_graph_create(const cnc_graph_type *type, const void *params,
-                            const cnc_options *options)
+cnc_graph *cnc_graph_create_sized(const cnc_graph_type *type, const void *params,
+                                  const cnc_options *options, size_t options_size)
 {
     cnc_graph *graph = calloc(1, sizeof *graph);
     if (!graph)
         return NULL;
 
-    if (type->version != CNC_GLUE_VERSION)
-        cnc_store_fail(
-            &graph->store, CNC_ERR_USAGE,
-            "the graph was translated for another version of libcnc: translate it again");
-    else if (cnc_store_init(&graph->store, type, options) == CNC_OK &&
+    cnc_error err;
+    if (cnc_gather_settings(&graph->settings, type, options, options_size, &err) != CNC_OK)
+        cnc_store_fail(&graph->store, err.status, "%s", err.message);
+    else if (cnc_store_init(&graph->store, &graph->settings) == CNC_OK &&
              (graph->host = cnc_agent_create(&graph->store)) &&
-             set_constants(graph->host, params) == CNC_OK)
+             set_constants(graph->host, &graph->settings, params) == CNC_OK)
         graph->sched = cnc_sched_create(graph->host);
     if (graph->sched)
         graph->devices = cnc_devices_create(&graph->store, graph->sched);
@@ -87,6 +87,8 @@ cnc_status cnc_graph_run(cnc_graph *graph)
     cnc_store *store = &graph->store;
     double start = cnc_now();
     graph->running = true;
+    cnc_reporter reporter;
+    cnc_reporter_start(&reporter, store);
     if (!graph->started)
         store->type->start(&graph->host->cx);
     graph->started = true;
@@ -100,9 +102,16 @@ cnc_status cnc_graph_run(cnc_graph *graph)
         cnc_find_stall(graph->host, &graph->stall);
     graph->running = false;
     graph->run_seconds += cnc_now() - start;
+    cnc_reporter_stop(&reporter);
 
     cnc_write_stats(graph);
     return cnc_store_failed(store) ? store->error.status : graph->stall.status;
+}
+
+void cnc_graph_cancel(cnc_graph *graph)
+{
+    if (graph)
+        cnc_store_cancel(&graph->store);
 }
 
 const char *cnc_graph_error(const cnc_graph *graph)
@@ -125,5 +134,6 @@ void cnc_graph_destroy(cnc_graph *graph)
     cnc_devices_destroy(graph->devices);
     cnc_sched_destroy(graph->sched);
     cnc_store_release(&graph->store);
+    cnc_settings_release(&graph->settings);
     free(graph);
 }

@@ -6,6 +6,7 @@
 
 struct cnc_graph {
     cnc_store store;
+    cnc_settings settings;
     cnc_agent *host; /* NULL if `create` failed early */
     cnc_sched *sched;
     cnc_devices *devices; /* NULL if it uses none */

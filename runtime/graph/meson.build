@@ -1,2 +1,9 @@
-runtime_sources += files('arguments.c', 'graph.c', 'host.c', 'stall.c', 'stats.c',
+runtime_sources += files(
+  'arguments.c',
+  'config.c',
+  'graph.c',
+  'host.c',
+  'progress.c',
+  'stall.c',
+  'stats.c',
   'trail.c')

@@ -5,6 +5,7 @@
 
 #include "runtime/base/draft.h"
 #include "runtime/graph/arguments.h"
+#include "runtime/graph/config.h"
 
 static int count_collections(const cnc_graph_type *type)
 {
@@ -117,9 +118,10 @@ static bool take_params(cnc_command *command, int argc, char **argv)
     const cnc_graph_type *type = command->type;
     bool good = true;
     for (int p = 0; p < type->param_count; p++)
-        if (type->params[p].required && !is_given(type->params[p].name, argc, argv))
+        if (type->params[p].required && !command->settings.has_param[p] &&
+            !is_given(type->params[p].name, argc, argv))
             good = refuse(type, "--%s=VALUE is required", type->params[p].name);
-    good &= cnc_parse_args(type, command->params, &argc, argv) == CNC_OK;
+    good &= cnc_parse_args(type, command->settings.params, &argc, argv) == CNC_OK;
     for (int a = 1; a < argc; a++)
         good = refuse(type, "unknown argument '%s'; --help lists them", argv[a]);
     return good;
@@ -128,19 +130,22 @@ static bool take_params(cnc_command *command, int argc, char **argv)
 cnc_status cnc_command_parse(cnc_command *command, const cnc_graph_type *type, int argc,
                              char **argv)
 {
+    *command = (cnc_command){.type = type, .help = is_given("help", argc, argv)};
+    cnc_error err;
+    if (cnc_gather_settings(&command->settings, type, NULL, 0, &err) != CNC_OK) {
+        refuse(type, "%s", err.message);
+        return err.status;
+    }
+
     size_t room = (size_t)count_collections(type) + 1;
-    *command = (cnc_command){.type = type,
-                             .help = is_given("help", argc, argv),
-                             .params = calloc(1, type->constants_size),
-                             .inputs = calloc(room, sizeof *command->inputs),
-                             .outputs = calloc(room, sizeof *command->outputs)};
-    if (!command->params || !command->inputs || !command->outputs) {
+    command->inputs = calloc(room, sizeof *command->inputs);
+    command->outputs = calloc(room, sizeof *command->outputs);
+    if (!command->inputs || !command->outputs) {
         refuse(type, "no memory for the arguments");
         return CNC_ERR_MEMORY;
     }
     for (int c = 0; c < count_collections(type); c++)
         command->inputs[c].name = name_for(type, c, true);
-    type->set_defaults(command->params);
     if (command->help)
         return CNC_OK;
 
@@ -153,7 +158,7 @@ void cnc_command_release(cnc_command *command)
 {
     for (int c = 0; command->inputs && c < count_collections(command->type); c++)
         cnc_input_release(&command->inputs[c]);
-    free(command->params);
+    cnc_settings_release(&command->settings);
     free(command->inputs);
     free((void *)command->outputs);
 }
@@ -177,10 +182,11 @@ void cnc_print_help(const cnc_command *command)
     printf("Usage: %s [--NAME=VALUE...] [--in ITEM=FILE...] [--out ITEM=FILE.npy...]\n",
            type->name);
     printf("Runs the graph and prints the items that it keeps.\n\n");
-    cnc_print_params(stdout, type, command->params);
+    cnc_print_params(stdout, type, command->settings.params);
     print_files(type, true);
     print_files(type, false);
     printf("  %-22s  this text\n\n", "--help");
     printf("CNC_WORKERS=N sets the CPU workers, and CNC_DEVICES=cpu,cuda,opencl the devices.\n");
     printf("CNC_STATS=1 prints what the run took, and CNC_CHECK=1 checks every put and get.\n");
+    printf("CNC_TRACE=FILE writes a timeline, and CNC_CONFIG=FILE reads settings as YAML.\n");
 }

@@ -2,14 +2,15 @@
 #ifndef RUNTIME_PROGRAM_COMMAND_H
 #define RUNTIME_PROGRAM_COMMAND_H
 
+#include "runtime/base/settings.h"
 #include "runtime/program/inputs.h"
 
 typedef struct cnc_command {
     const cnc_graph_type *type;
     bool help;
-    void *params;
-    cnc_input *inputs;    /* for each item collection, and then each tag collection */
-    const char **outputs; /* for each item collection: a path, or NULL to print it */
+    cnc_settings settings; /* whose parameters the arguments then change */
+    cnc_input *inputs;     /* for each item collection, and then each tag collection */
+    const char **outputs;  /* for each item collection: a path, or NULL to print it */
 } cnc_command;
 
 /* Says on stderr what is wrong, if anything. The command must be released either way. */

@@ -1,7 +1,9 @@
 /* The `main` of a program that has none of its own. */
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "runtime/program/command.h"
+#include "runtime/program/interrupt.h"
 #include "runtime/program/outputs.h"
 
 enum { EXIT_USAGE = 2 };
@@ -40,7 +42,7 @@ static cnc_status give_outputs(const cnc_command *command, cnc_graph *graph)
         cnc_error err;
         if (path && cnc_write_items(graph, i, path, &err) == CNC_OK)
             continue;
-        if (path) {
+        if (path && err.status != CNC_ERR_CANCELLED) {
             fprintf(stderr, "%s: --out %s=%s: %s\n", command->type->name,
                     command->type->items[i].name, path, err.message);
             worst = err.status;
@@ -59,6 +61,7 @@ static cnc_status run(const cnc_command *command, cnc_graph *graph)
     status = put_inputs(command, graph);
     if (status != CNC_OK)
         return status;
+    cnc_catch_interrupts(graph);
     status = cnc_graph_run(graph);
     if (status != CNC_OK)
         return report(command, status, cnc_graph_error(graph));
@@ -72,10 +75,13 @@ int cnc_main(const cnc_graph_type *type, int argc, char **argv)
     if (status == CNC_OK && command.help) {
         cnc_print_help(&command);
     } else if (status == CNC_OK) {
-        cnc_graph *graph = cnc_graph_create(type, command.params, NULL);
+        cnc_options options = {.progress = isatty(STDERR_FILENO) ? cnc_show_progress : NULL};
+        cnc_graph *graph = cnc_graph_create(type, command.settings.params, &options);
         status = run(&command, graph);
+        cnc_release_interrupts();
         cnc_graph_destroy(graph);
     }
     cnc_command_release(&command);
+    cnc_end_if_interrupted();
     return status == CNC_OK ? EXIT_SUCCESS : status == CNC_ERR_USAGE ? EXIT_USAGE : EXIT_FAILURE;
 }

@@ -1,2 +1,12 @@
-runtime_sources += files('array.c', 'command.c', 'inputs.c', 'keys.c', 'main.c', 'npy.c',
-  'npy_header.c', 'outputs.c', 'text.c')
+runtime_sources += files(
+  'array.c',
+  'command.c',
+  'inputs.c',
+  'interrupt.c',
+  'keys.c',
+  'main.c',
+  'npy.c',
+  'npy_header.c',
+  'outputs.c',
+  'terminal.c',
+  'text.c')

@@ -38,17 +38,33 @@ static bool is_digit(char c)
     return isdigit((unsigned char)c);
 }
 
+/* A spreadsheet's #N/A or #DIV/0! is a missing value, and no comment. */
+static bool is_error_value(const char *hash, const char *end)
+{
+    const char *c = hash + 1;
+    while (c < end && (isupper((unsigned char)*c) || *c == '/' || *c == '0'))
+        c++;
+    return (c - hash == 4 && memcmp(hash, "#N/A", 4) == 0) ||
+           (c - hash >= 4 && c < end && (*c == '!' || *c == '?'));
+}
+
+static bool starts_comment(const char *line, const char *c, const char *end)
+{
+    if (*c == '#')
+        return !is_error_value(c, end);
+    if (*c == '/')
+        return (c == line || is_blank(c[-1])) && c + 1 < end && c[1] == '/';
+    return *c == '%' && c == line;
+}
+
 /* Takes the next line from `text`, and returns it without its comment. */
 static span take_line(span *text)
 {
     span line = {text->at, NULL};
     const char *c = text->at;
-    for (; c < text->end && *c != '\n' && *c != '\r'; c++) {
-        bool starts_field = c == line.at || is_blank(c[-1]) || is_separator(c[-1]);
-        if (!line.end && (*c == '#' || (*c == '%' && c == line.at) ||
-                          (*c == '/' && starts_field && c + 1 < text->end && c[1] == '/')))
+    for (; c < text->end && *c != '\n' && *c != '\r'; c++)
+        if (!line.end && starts_comment(line.at, c, text->end))
             line.end = c;
-    }
     line.end = line.end ? line.end : c;
     text->at = c + (c < text->end) + (c + 1 < text->end && c[0] == '\r' && c[1] == '\n');
     return line;
@@ -104,7 +120,7 @@ static bool is_header(const reader *r, span line)
         if (has_columns && gap != start && !separators && !memchr(gap, '\t', field.at - gap))
             continue;
         long double any;
-        if ((field.at < field.end && (is_digit(*field.at) || strchr("+-.", *field.at))) ||
+        if ((field.at < field.end && (is_digit(*field.at) || strchr("+-.#", *field.at))) ||
             parse_number(r->type, field, &any) ||
             parse_number((cnc_data_type)CNC_DATA_TYPE(double), field, &any))
             return false;

@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "runtime/base/options.h"
 #include "runtime/store/instance.h"
 #include "runtime/store/names.h"
 
@@ -20,19 +19,17 @@ static void init_collections(cnc_store *store)
     }
 }
 
-cnc_status cnc_store_init(cnc_store *store, const cnc_graph_type *type, const cnc_options *options)
+cnc_status cnc_store_init(cnc_store *store, const cnc_settings *settings)
 {
-    store->type = type;
+    const cnc_graph_type *type = store->type = settings->type;
+    store->options = settings->options;
+    store->step_settings = settings->steps;
     store->pool = cnc_pool_create();
     if (!store->pool)
         return cnc_store_fail(store, CNC_ERR_MEMORY, "no memory for the graph");
 
     cnc_cache cache;
     cnc_cache_init(&cache, store->pool);
-    cnc_error err;
-    if (cnc_options_resolve(&store->options, options, &cache, &err) != CNC_OK)
-        return cnc_store_fail(store, err.status, "%s", err.message);
-
     store->items = cnc_alloc_zeroed(&cache, (size_t)type->items_count * sizeof *store->items);
     store->tags = cnc_alloc_zeroed(&cache, (size_t)type->tags_count * sizeof *store->tags);
     if (!store->items || !store->tags)
@@ -123,6 +120,19 @@ cnc_status cnc_agent_fail(cnc_agent *agent, cnc_status status, const char *forma
     status = fail(agent->store, agent->instance, status, format, args);
     va_end(args);
     return status;
+}
+
+void cnc_store_cancel(cnc_store *store)
+{
+    static const char message[] = "cancelled";
+    if (!cnc_try_lock(&store->error_lock)) /* its holder is failing the store */
+        return;
+    if (!cnc_store_failed(store)) {
+        store->error.status = CNC_ERR_CANCELLED;
+        memcpy(store->error.message, message, sizeof message);
+        atomic_store_explicit(&store->failed, true, memory_order_release);
+    }
+    cnc_unlock(&store->error_lock);
 }
 
 int64_t cnc_store_finished(const cnc_store *store, int step)

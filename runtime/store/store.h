@@ -11,6 +11,7 @@
 
 #include "runtime/base/error.h"
 #include "runtime/base/gauge.h"
+#include "runtime/base/settings.h"
 #include "runtime/store/pages.h"
 
 typedef struct cnc_agent cnc_agent;
@@ -32,6 +33,7 @@ typedef struct cnc_store {
     const cnc_graph_type *type;
     const void *constants;
     cnc_options options;
+    const cnc_step_settings *step_settings;
     cnc_pool *pool;
     cnc_items *items;
     cnc_pages *tags;
@@ -87,9 +89,9 @@ struct cnc_agent {
     cnc_hints hints;
 };
 
-/* `store` starts zeroed, and takes `options` or, where they are silent, the environment's. Even if
- * this fails, the store has its error and must be released. */
-cnc_status cnc_store_init(cnc_store *store, const cnc_graph_type *type, const cnc_options *options);
+/* `store` starts zeroed, and `settings` outlast it. Even if this fails, the store has its error and
+ * must be released. */
+cnc_status cnc_store_init(cnc_store *store, const cnc_settings *settings);
 void cnc_store_release(cnc_store *store);
 
 /* It lasts as long as the store. Any thread may call. NULL, and the store fails, if no memory. */
@@ -101,6 +103,9 @@ cnc_status cnc_store_fail(cnc_store *store, cnc_status status, const char *forma
 /* Adds the name of the agent's instance to the message. */
 cnc_status cnc_agent_fail(cnc_agent *agent, cnc_status status, const char *format, ...)
     CNC_PRINTF(3, 4) __attribute__((cold));
+
+/* Fails the store, and is safe in a signal handler. */
+void cnc_store_cancel(cnc_store *store);
 
 /* Totals over all agents, which may lag while they work. */
 int64_t cnc_store_finished(const cnc_store *store, int step);

@@ -24,6 +24,7 @@ class ProgramTest(unittest.TestCase):
     """Each test has an empty folder, and the program that is built from `graph`."""
 
     graph: ClassVar[str]  # the name of a file here
+    sources: ClassVar[list[str]] = []  # likewise
     program: ClassVar[Path]
 
     @classmethod
@@ -36,6 +37,7 @@ class ProgramTest(unittest.TestCase):
         cls.addClassCleanup(folder.cleanup)
         cls.program = Path(folder.name) / "program"
         command = [CNC, "build", str(cls.write_graph(Path(folder.name))), "-o", str(cls.program)]
+        command += [str(HERE / name) for name in cls.sources]
         subprocess.run(command, env=environment({}), check=True)
 
     def setUp(self) -> None:

@@ -5,7 +5,7 @@ if system_python.found() and run_command(python, '-c', 'import numpy', check: fa
   python = system_python
 endif
 
-foreach name : ['npy', 'text']
+foreach name : ['control', 'npy', 'text'] + (yaml.found() ? ['config'] : [])
   test(name, python,
     args: files(name + '.py'),
     env: cnc_environment + {

@@ -51,6 +51,8 @@ class StatedKeys(ProgramTest):
             ("grid", "1o\n2\n3\n4\n5\n6\n7", "line 1: expected an integer"),
             ("grid", "1 2 3 4 5 6.5", "found '6.5'"),
             ("grid", "1 2 3 4 5 2147483648", "found '2147483648'"),
+            ("grid", "#N/A,8,9\n1,2,3\n4,5,6", "found '#N/A'"),
+            ("grid", "1,2,3\n#DIV/0!,8,9\n4,5,6", "found '#DIV/0!'"),
             ("grid", "1,,2,3\n4,5,6", "line 1: column 2 is empty"),
             ("rows", "1,5;2;3\n4;5;6", "if line 1 has a decimal comma"),
             ("rows", "1 2 3 4 5 1e39", "fits a float"),

@@ -37,7 +37,7 @@ static void emit_creation(struct writer *w, const char *g)
     open_function(w, "CNC_HOST_CALL %s_params %s_defaults(void)", g, g);
     line(w, "%s_params cnc_params;", g);
     line(w, "memset(&cnc_params, 0, sizeof cnc_params);");
-    line(w, "%s_cnc_type.set_defaults(&cnc_params);", g);
+    line(w, "cnc_default_params(&%s_cnc_type, &cnc_params);", g);
     line(w, "return cnc_params;");
     close_function(w);
 
@@ -63,6 +63,7 @@ static void emit_life(struct writer *w, const char *g)
         const char *result, *name, *qualifier, *call;
     } wrappers[] = {
         {"cnc_status ", "run", "", "return cnc_graph_run"},
+        {"void ", "cancel", "", "cnc_graph_cancel"},
         {"const char *", "error", "const ", "return cnc_graph_error"},
         {"const cnc_stats *", "stats", "", "return cnc_graph_stats"},
         {constants, "parameters", "const ",

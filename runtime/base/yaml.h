@@ -1,0 +1,34 @@
+/* A YAML document as a tree of text. The reader is a module, so only a run that has such a file
+ * needs libyaml. */
+#ifndef RUNTIME_BASE_YAML_H
+#define RUNTIME_BASE_YAML_H
+
+#include <stdio.h>
+
+#include "runtime/base/error.h"
+
+enum { CNC_YAML_VERSION = 1 };
+
+/* An alias is the node that it names, so a node may contain itself. */
+typedef struct cnc_yaml {
+    enum { CNC_YAML_EMPTY, CNC_YAML_TEXT, CNC_YAML_LIST, CNC_YAML_MAP } kind;
+    size_t line;
+    char *text; /* "" unless it is text */
+    size_t count;
+    const struct cnc_yaml **at; /* a list's elements; a map's keys and values in turn */
+} cnc_yaml;
+
+/* The tree lasts only during the visit. */
+typedef cnc_status cnc_yaml_visitor(const cnc_yaml *root, void *closure);
+
+typedef struct cnc_yaml_reader {
+    int version;
+    /* Returns what the visitor does, or an error that starts with "PATH:LINE: ". */
+    cnc_status (*read)(FILE *file, const char *path, cnc_yaml_visitor *visit, void *closure,
+                       cnc_error *err);
+} cnc_yaml_reader;
+
+/* What the module exports. */
+CNC_API extern const cnc_yaml_reader cnc_yaml_module;
+
+#endif

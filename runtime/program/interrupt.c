@@ -1,0 +1,69 @@
+#include "runtime/program/interrupt.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <unistd.h>
+
+enum { GRACE_SECONDS = 2 };
+
+static const int signals[] = {SIGINT, SIGTERM, SIGHUP};
+
+static _Atomic(cnc_graph *) watched;
+static atomic_int caught;
+
+static void handle(int number, void (*handler)(int))
+{
+    struct sigaction action = {.sa_handler = handler, .sa_flags = (int)SA_RESETHAND};
+    sigaction(number, &action, NULL);
+}
+
+static void die_of_caught(void)
+{
+    handle(caught, SIG_DFL);
+    raise(caught);
+}
+
+static void on_alarm(CNC_UNUSED int number)
+{
+    cnc_graph *graph = watched;
+    if (graph && graph->running)
+        die_of_caught();
+}
+
+static void on_interrupt(int number)
+{
+    caught = number;
+    cnc_graph_cancel(watched);
+    handle(SIGALRM, on_alarm);
+    alarm(GRACE_SECONDS);
+}
+
+/* Only where the handler is `old`: a signal that the caller ignores stays ignored. */
+static void replace_handlers(void (*old)(int), void (*new)(int))
+{
+    for (size_t i = 0; i < sizeof signals / sizeof *signals; i++) {
+        struct sigaction now;
+        if (sigaction(signals[i], NULL, &now) == 0 && now.sa_handler == old)
+            handle(signals[i], new);
+    }
+}
+
+void cnc_catch_interrupts(cnc_graph *graph)
+{
+    watched = graph;
+    replace_handlers(SIG_DFL, on_interrupt);
+}
+
+void cnc_release_interrupts(void)
+{
+    replace_handlers(on_interrupt, SIG_DFL);
+    watched = NULL;
+}
+
+void cnc_end_if_interrupted(void)
+{
+    if (!caught)
+        return;
+    fflush(stdout);
+    die_of_caught();
+}

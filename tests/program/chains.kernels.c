@@ -1,0 +1,6 @@
+#include "chains.cnc.h"
+
+CNC_STEP(scale)
+{
+    *result = 10 * *count;
+}
