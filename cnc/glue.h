@@ -28,6 +28,10 @@ extern "C" {
 
 enum { CNC_MAX_ARITY = 32 };
 
+/* A *strip* stands for this many neighbouring scalars or instances, its *members*: as one array, or
+ * one grid instance. The last component of its key or tag is theirs divided by this. */
+enum { CNC_STRIP_WIDTH = 1 << 18 };
+
 /* One thread's view of a graph. */
 typedef struct cnc_context {
     const void *constants; /* the parameters, then the derived values */
@@ -119,6 +123,10 @@ typedef struct cnc_items_type {
     void (*combine)(void *left, const void *right, int64_t length);
     bool any_order;                  /* gives the same bits */
     cnc_key_function *contributions; /* NULL: not known, so it is put when the run ends */
+
+    /* If these are strips: what their members are, and whether the host may get one. */
+    const struct cnc_items_type *member;
+    cnc_key_function *keeps_member;
 } cnc_items_type;
 
 /* A list of collections. */
@@ -174,6 +182,8 @@ typedef struct cnc_step_type {
      * without the inputs. */
     cnc_step_function *list_outputs;
     cnc_indices items_written, tags_written, prescribers;
+
+    const struct cnc_step_type *member; /* if its instances are strips */
 } cnc_step_type;
 
 /* A nest of loops that the runtime walks at its own pace. A point is the values captured when the
@@ -207,6 +217,11 @@ typedef struct cnc_graph_type {
     void (*finish)(cnc_context *cx); /* calls cnc_expect for each key that the host names */
 
     const char *const *device_source; /* in pieces, ending in NULL; or NULL */
+
+    /* The same graph with some collections in strips, or NULL; and whether the parameters suit it.
+     */
+    const struct cnc_graph_type *in_strips;
+    int64_t (*suits_strips)(cnc_context *cx);
 } cnc_graph_type;
 
 /* ---- Called by tag functions ---- */
@@ -253,6 +268,9 @@ CNC_HOT_API void cnc_open(cnc_context *cx, int step, const int64_t *tag);
 CNC_HOT_API void cnc_put_tag(cnc_context *cx, int tags, const int64_t *tag);
 CNC_API void cnc_put_range(cnc_context *cx, int range, const int64_t *captured);
 
+/* As a strip finishes. */
+CNC_API void cnc_count_members(cnc_context *cx, int64_t members);
+
 /* Stalls the run unless the item is there. */
 CNC_API void cnc_expect(cnc_context *cx, int items, const int64_t *key);
 /* Sets the greatest value put at the `$last` component. With none, stalls the run. */
@@ -266,8 +284,9 @@ CNC_API void cnc_refuse(cnc_context *cx, const char *message, const int64_t *val
 
 /* ---- Called by step bodies, through the macros of step.h ---- */
 
-CNC_API void cnc_step_fail(cnc_context *cx, const char *format, ...)
-    __attribute__((cold, format(printf, 2, 3)));
+/* `tag` is the one that the body sees. */
+CNC_API void cnc_step_fail(cnc_context *cx, const int64_t *tag, const char *format, ...)
+    __attribute__((cold, format(printf, 3, 4)));
 
 /* Where the length of one of the instance's items is, which is fixed for the whole body. */
 CNC_API const int64_t *cnc_length_of(cnc_context *cx, const void *item) __attribute__((const));

@@ -16,9 +16,41 @@
 #define CNC_EXTERN extern
 #endif
 
-/* The head of the function that the runtime calls for a step. */
-#define CNC_BODY_OF(function) \
-    void function(cnc_context *cnc_cx, const int64_t *cnc_tag, CNC_UNUSED cnc_cell *cnc_cells)
+/* ---- For G.cnc.h ---- */
+
+/* The function that the runtime calls for an instance. The rest of the arguments call the body. */
+#define CNC_BODY_OF(function, Constants, ...)                                                  \
+    void function(cnc_context *cnc_cx, const int64_t *cnc_tag, CNC_UNUSED cnc_cell *cnc_cells) \
+    {                                                                                          \
+        CNC_UNUSED const Constants *cnc_p = (const Constants *)cnc_cx->constants;              \
+        __VA_ARGS__;                                                                           \
+    }
+
+#define CNC_DATA(pointer, cell) ((pointer)(cell).data)
+
+/* The same for a part of a strip. What the loop reads is copied first, so that the compiler can see
+ * that the body's stores leave it alone. */
+#define CNC_STRIP_OF(function, Constants, arity, cells, measure, ...)                 \
+    void function(cnc_context *cnc_cx, const int64_t *cnc_strip, cnc_cell *cnc_all)   \
+    {                                                                                 \
+        const Constants cnc_constants = *(const Constants *)cnc_cx->constants;        \
+        CNC_UNUSED const Constants *cnc_p = &cnc_constants;                           \
+        cnc_cell cnc_cells[cells];                                                    \
+        int64_t cnc_first[arity];                                                     \
+        memcpy(cnc_cells, cnc_all, sizeof cnc_cells);                                 \
+        memcpy(cnc_first, cnc_strip, sizeof cnc_first);                               \
+        const int cnc_part = cnc_cx->part, cnc_parts = cnc_cx->parts;                 \
+        CNC_FOR (cnc_member, CNC_LENGTH(cnc_cells[measure].data)) {                   \
+            int64_t cnc_tag[arity];                                                   \
+            for (int cnc_k = 0; cnc_k < (arity)-1; cnc_k++)                           \
+                cnc_tag[cnc_k] = cnc_first[cnc_k];                                    \
+            cnc_tag[(arity)-1] = cnc_first[(arity)-1] * CNC_STRIP_WIDTH + cnc_member; \
+            __VA_ARGS__;                                                              \
+        }                                                                             \
+    }
+
+#define CNC_MEMBER(pointer, cell) ((pointer)(cell).data + cnc_member)
+#define CNC_MEMBER_IF_ANY(pointer, cell) ((cell).data ? CNC_MEMBER(pointer, cell) : NULL)
 
 /* The type of a ranged binding, and a function `name##_of` that makes one from its cell. */
 #define CNC_RANGE(name, pointer)                                                    \
@@ -57,7 +89,7 @@
 #define CNC_COUNT(parts) ((int64_t)(parts).count)
 #define CNC_LENGTH(item) ((int64_t)*cnc_length_of(cnc_cx, item))
 #define CNC_SET_LENGTH(item, length) cnc_set_length(cnc_cx, item, length)
-#define CNC_FAIL(...) cnc_step_fail(cnc_cx, __VA_ARGS__)
+#define CNC_FAIL(...) cnc_step_fail(cnc_cx, cnc_tag, __VA_ARGS__)
 
 #ifdef __cplusplus
 extern "C++" {

@@ -70,6 +70,13 @@ CNC_INLINE void cnc_walk_on(cnc_walk *walk, int lanes)
 
 #define CNC_ONCE for (int cnc_go = cnc_lane == 0, CNC_ALONE; cnc_go; cnc_go = 0)
 
+/* In the kernel of a strip: runs the statement that follows for each member, with its tag. */
+#define CNC_EACH_MEMBER(last, width, members)          \
+    cnc_instance *const cnc_self = &cnc_this;          \
+    const int64_t cnc_first = cnc_tag[last] * (width); \
+    CNC_FOR (cnc_member_at, members)                   \
+        if (cnc_tag[last] = cnc_first + cnc_member_at, true)
+
 /* ---- Teams ---- */
 
 #define CNC_SYNC()         \

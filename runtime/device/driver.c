@@ -145,8 +145,10 @@ static bool launch_next(cnc_device *device)
 
 void cnc_device_finish(cnc_device *device, cnc_instance *instance)
 {
+    const cnc_tally *tally = &device->agent->tallies[instance->step];
+    int64_t before = tally->finished;
     cnc_instance_finish(device->agent, instance);
-    device->steps += !device->agent->cx.failed;
+    device->steps += (uint64_t)(tally->finished - before); /* a strip is many */
 }
 
 static bool is_for_devices(const cnc_device *device, const cnc_range *range)

@@ -75,7 +75,7 @@ void cnc_device_fail_store(cnc_device *device)
     int step = link->failure.step;
     if (link->err.status == CNC_ERR_STEP && step >= 0 && step < store->type->step_count) {
         cnc_fail(&out, link->failure.is_misuse ? CNC_ERR_GRAPH : CNC_ERR_STEP,
-                 "%s: ", cnc_step_name(&store->type->steps[step], link->failure.tag).text);
+                 "%s: ", cnc_body_name(&store->type->steps[step], link->failure.tag).text);
         explain_step(&out, &link->failure);
     } else {
         cnc_fail(&out, link->err.status, "%s: %s", device->id->name, link->err.message);

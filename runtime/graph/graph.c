@@ -10,6 +10,8 @@
 #include "runtime/graph/stats.h"
 #include "runtime/store/reduction.h"
 
+enum { ROOM_FOR_STRIPS = 256 << 20 };
+
 static void copy_param(cnc_agent *host, const cnc_param_type *param, const char *params,
                        bool is_given, char *constants)
 {
@@ -20,6 +22,16 @@ static void copy_param(cnc_agent *host, const cnc_param_type *param, const char 
         cnc_agent_fail(host, CNC_ERR_USAGE, "the parameter %s needs a value", param->name);
     else if (is_string && !cnc_own_string(&host->cache, text))
         cnc_agent_fail(host, CNC_ERR_MEMORY, "no memory for the parameter %s", param->name);
+}
+
+/* Strips are too coarse for exact checks, and for a device that may hold only a few. */
+static void choose_form(cnc_agent *host)
+{
+    const cnc_store *store = host->store;
+    const size_t memory = store->options.device_memory;
+    if (store->type->in_strips && !store->options.check &&
+        (memory == 0 || memory >= ROOM_FOR_STRIPS) && store->type->suits_strips(&host->cx))
+        cnc_store_change_form(host, store->type->in_strips);
 }
 
 static cnc_status set_constants(cnc_agent *host, const cnc_settings *settings, const void *params)
@@ -37,6 +49,8 @@ static cnc_status set_constants(cnc_agent *host, const cnc_settings *settings, c
                        params || settings->has_param[p], constants);
     if (!host->cx.failed)
         type->derive(&host->cx, constants);
+    if (!host->cx.failed)
+        choose_form(host);
     return cnc_store_status(store);
 }
 

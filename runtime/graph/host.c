@@ -4,7 +4,7 @@
 
 #include "runtime/device/residence.h"
 #include "runtime/graph/graph.h"
-#include "runtime/store/items.h"
+#include "runtime/store/strips.h"
 
 /* ---- Puts ---- */
 
@@ -41,8 +41,8 @@ static bool can_borrow(const cnc_items_type *type, const void *data)
 }
 
 /* Returns the bytes that it took from `data`. */
-static size_t put_one(cnc_agent *host, int items, const int64_t *key, const void *data,
-                      int64_t count, bool lend)
+static size_t put_stored(cnc_agent *host, int items, const int64_t *key, const void *data,
+                         int64_t count, bool lend)
 {
     const cnc_items_type *type = host->items[items].type;
     if (check_host_may_put(host, type, key) != CNC_OK)
@@ -63,6 +63,34 @@ static size_t put_one(cnc_agent *host, int items, const int64_t *key, const void
         type->put(&host->cx, key, &cell);
     cnc_cell_release(host, &cell);
     return (size_t)length * type->element.size;
+}
+
+/* The key is a member's, if the collection is in strips. */
+static size_t put_one(cnc_agent *host, int items, const int64_t *key, const void *data,
+                      int64_t count, bool lend)
+{
+    const cnc_items_type *member = host->items[items].type->member;
+    if (!member || !data)
+        return put_stored(host, items, key, data, count, lend);
+    if (check_host_may_put(host, member, key) == CNC_OK)
+        cnc_put_member(host, items, key, data);
+    return member->element.size;
+}
+
+/* Puts the strip that begins at `key`, if the next `most` members cover it. Returns their number,
+ * or 0. */
+static int64_t put_strip(cnc_agent *host, int items, const int64_t *key, int64_t most,
+                         const void *data, bool lend)
+{
+    const cnc_items_type *type = host->items[items].type;
+    int64_t strip[CNC_MAX_ARITY];
+    if (!type->member || cnc_locate_member(host, items, key, strip) != 0)
+        return 0;
+    int64_t members = type->length(&host->cx, strip);
+    if (members > most || !cnc_strip_is_untouched(host, items, strip))
+        return 0;
+    put_stored(host, items, strip, data, 0, lend);
+    return members;
 }
 
 cnc_status cnc_graph_put(cnc_graph *graph, int items, const int64_t *key, const void *data,
@@ -88,11 +116,14 @@ cnc_status cnc_graph_put_tag(cnc_graph *graph, int tags, const int64_t *tag)
 
 enum { FETCHED_ALONE_BYTES = 16 << 20 };
 
-/* False if the item is absent or not kept. */
-static bool view(cnc_graph *graph, int items, const int64_t *key, cnc_cell *cell)
-{
-    return cnc_graph_enter(graph) == CNC_OK && cnc_items_view_kept(graph->host, items, key, cell);
-}
+/* Elements on the host. */
+typedef struct found {
+    const void *data; /* NULL if the item is absent or not kept */
+    int64_t length;
+    int64_t following; /* members of the same strip that lie after it */
+} found;
+
+static const found absent = {.length = -1};
 
 /* Keys one after another. */
 typedef struct key_list {
@@ -133,41 +164,83 @@ static void want_small_items(cnc_graph *graph, int items)
     key_list list = list_kept(graph, items);
     for (size_t i = 0; i < list.count; i++) {
         cnc_cell cell;
-        if (view(graph, items, list.keys + i * (size_t)list.arity, &cell) &&
+        if (cnc_items_view_kept(graph->host, items, list.keys + i * (size_t)list.arity, &cell) &&
             !cnc_cell_arrive(&cell) && cell.buffer->bytes < FETCHED_ALONE_BYTES)
             cnc_devices_want(graph->devices, cell.buffer);
     }
     free(list.keys);
 }
 
-/* As `view`, with the item's data on the host. */
-static bool fetch(cnc_graph *graph, int items, const int64_t *key, cnc_cell *cell)
+static found fetch_stored(cnc_graph *graph, int items, const int64_t *key)
 {
-    if (!view(graph, items, key, cell))
-        return false;
-    if (cnc_cell_arrive(cell))
-        return true;
-    if (cell->buffer->bytes < FETCHED_ALONE_BYTES)
-        want_small_items(graph, items);
-    else
-        cnc_devices_want(graph->devices, cell->buffer);
-    cnc_devices_fetch(graph->devices);
-    return cnc_cell_arrive(cell);
+    cnc_cell cell;
+    if (cnc_store_failed(&graph->store) || !cnc_items_view_kept(graph->host, items, key, &cell))
+        return absent;
+    if (!cnc_cell_arrive(&cell)) {
+        if (cell.buffer->bytes < FETCHED_ALONE_BYTES)
+            want_small_items(graph, items);
+        else
+            cnc_devices_want(graph->devices, cell.buffer);
+        cnc_devices_fetch(graph->devices);
+    }
+    return cnc_cell_arrive(&cell) ? (found){.data = cell.data, .length = cnc_cell_length(&cell)}
+                                  : absent;
+}
+
+/* The key is a member's, if the collection is in strips. */
+static found fetch(cnc_graph *graph, int items, const int64_t *key)
+{
+    if (cnc_graph_enter(graph) != CNC_OK)
+        return absent;
+    const cnc_items_type *type = graph->store.items[items].type;
+    if (!type->member)
+        return fetch_stored(graph, items, key);
+
+    int64_t strip_key[CNC_MAX_ARITY];
+    int64_t place = cnc_locate_member(graph->host, items, key, strip_key);
+    if (place < 0 || !type->keeps_member(&graph->host->cx, key))
+        return absent;
+    found strip = fetch_stored(graph, items, strip_key);
+    if (!strip.data)
+        return absent;
+    return (found){(const char *)strip.data + (size_t)place * type->element.size, 1,
+                   strip.length - place - 1};
 }
 
 const void *cnc_graph_get(cnc_graph *graph, int items, const int64_t *key)
 {
-    cnc_cell cell;
-    return fetch(graph, items, key, &cell) ? cell.data : NULL;
+    return fetch(graph, items, key).data;
 }
 
 int64_t cnc_graph_length(cnc_graph *graph, int items, const int64_t *key)
 {
+    /* Only a bounded item's length has to come from where the item was made. */
+    const cnc_items_type *type =
+        cnc_graph_enter(graph) == CNC_OK ? graph->store.items[items].type : NULL;
+    if (!type || type->member || type->shape == CNC_BOUNDED)
+        return fetch(graph, items, key).length;
     cnc_cell cell;
-    bool found =
-        view(graph, items, key, &cell) &&
-        (graph->store.items[items].type->shape != CNC_BOUNDED || fetch(graph, items, key, &cell));
-    return found ? cnc_cell_length(&cell) : -1;
+    return cnc_items_view_kept(graph->host, items, key, &cell) ? cnc_cell_length(&cell) : -1;
+}
+
+static void visit_stored(cnc_graph *graph, int items, const int64_t *key, cnc_visitor *visit,
+                         void *user)
+{
+    const cnc_items_type *type = graph->store.items[items].type;
+    found item = fetch_stored(graph, items, key);
+    if (!type->member) {
+        if (item.data)
+            visit(key, item.data, item.length, user);
+        return;
+    }
+
+    int64_t member[CNC_MAX_ARITY];
+    memcpy(member, key, (size_t)type->arity * sizeof *key);
+    for (int64_t place = 0; place < item.length; place++) {
+        member[type->arity - 1] = key[type->arity - 1] * CNC_STRIP_WIDTH + place;
+        if (type->keeps_member(&graph->host->cx, member))
+            visit(member, (const char *)item.data + (size_t)place * type->element.size, 1, user);
+    }
 }
 
 static int compare_keys(const void *a, const void *b, void *arity)
@@ -186,12 +259,8 @@ cnc_status cnc_graph_each(cnc_graph *graph, int items, cnc_visitor *visit, void 
     if (list.count > 1)
         qsort_r(list.keys, list.count, key_bytes, compare_keys, &list.arity);
 
-    for (size_t i = 0; i < list.count; i++) {
-        const int64_t *key = list.keys + i * (size_t)list.arity;
-        cnc_cell cell;
-        if (fetch(graph, items, key, &cell))
-            visit(key, cell.data, cnc_cell_length(&cell), user);
-    }
+    for (size_t i = 0; i < list.count; i++)
+        visit_stored(graph, items, list.keys + i * (size_t)list.arity, visit, user);
     free(list.keys);
     return cnc_store_status(&graph->store);
 }
@@ -207,6 +276,13 @@ static bool first_in_box(const int64_t *box, int arity, int64_t *key)
             return false;
     }
     return true;
+}
+
+static int64_t left_in_row(const int64_t *box, int arity, const int64_t *key)
+{
+    int64_t left;
+    return arity > 0 && !__builtin_sub_overflow(box[2 * arity - 1], key[arity - 1], &left) ? left
+                                                                                           : 1;
 }
 
 static bool next_in_box(const int64_t *box, int arity, int64_t *key)
@@ -227,14 +303,40 @@ cnc_status cnc_graph_put_box(cnc_graph *graph, int items, const int64_t *box, co
         return status;
 
     int arity = graph->store.items[items].type->arity;
+    size_t size = graph->store.items[items].type->element.size;
     int64_t key[CNC_MAX_ARITY];
     const char *next = data;
     for (bool more = first_in_box(box, arity, key); more && !graph->host->cx.failed;
          more = next_in_box(box, arity, key)) {
-        size_t bytes = put_one(graph->host, items, key, next, 0, lend);
+        int64_t members =
+            put_strip(graph->host, items, key, left_in_row(box, arity, key), next, lend);
+        size_t bytes =
+            members ? (size_t)members * size : put_one(graph->host, items, key, next, 0, lend);
+        if (members)
+            key[arity - 1] += members - 1;
         next = next ? next + bytes : NULL;
     }
     return cnc_store_status(&graph->store);
+}
+
+static cnc_status report_absent(cnc_graph *graph, const cnc_items_type *type, const int64_t *key)
+{
+    if (cnc_store_failed(&graph->store))
+        return graph->store.error.status;
+    return cnc_fail(&graph->stall, CNC_STALLED, "%s was never put, or is not kept",
+                    cnc_item_name(type->member ? type->member : type, key).text);
+}
+
+/* Moves `key`, a kept member, on by `count` if all up to there are kept. Returns how far it went. A
+ * strip has one run of kept members, so the last one tells. */
+static int64_t skip_members(cnc_agent *host, const cnc_items_type *type, int64_t *key,
+                            int64_t count)
+{
+    key[type->arity - 1] += count;
+    if (type->keeps_member(&host->cx, key))
+        return count;
+    key[type->arity - 1] -= count;
+    return 0;
 }
 
 cnc_status cnc_graph_get_box(cnc_graph *graph, int items, const int64_t *box, void *data)
@@ -248,15 +350,18 @@ cnc_status cnc_graph_get_box(cnc_graph *graph, int items, const int64_t *box, vo
     char *next = data;
     for (bool more = first_in_box(box, type->arity, key); more;
          more = next_in_box(box, type->arity, key)) {
-        cnc_cell cell;
-        if (!fetch(graph, items, key, &cell))
-            return cnc_store_failed(&graph->store)
-                       ? graph->store.error.status
-                       : cnc_fail(&graph->stall, CNC_STALLED, "%s was never put, or is not kept",
-                                  cnc_item_name(type, key).text);
-        size_t bytes = (size_t)cnc_cell_length(&cell) * type->element.size;
-        if (bytes > 0)
-            next = mempcpy(next, cell.data, bytes);
+        found item = fetch(graph, items, key);
+        if (!item.data)
+            return report_absent(graph, type, key);
+
+        int64_t count = item.length;
+        if (item.following > 0) {
+            int64_t wanted = left_in_row(box, type->arity, key) - 1;
+            count += skip_members(graph->host, type, key,
+                                  wanted < item.following ? wanted : item.following);
+        }
+        if (count > 0)
+            next = mempcpy(next, item.data, (size_t)count * type->element.size);
     }
     return CNC_OK;
 }

@@ -4,6 +4,7 @@
 
 #include "runtime/graph/trail.h"
 #include "runtime/store/reduction.h"
+#include "runtime/store/strips.h"
 
 enum { SHOWN_STEPS = 4 };
 
@@ -66,7 +67,9 @@ static int64_t not_run(cnc_agent *host, int step)
 
 static cnc_name item_name(const report *r, const cnc_subject *item)
 {
-    return cnc_item_name(&r->type->items[item->collection], item->tuple);
+    const cnc_items_type *type = &r->type->items[item->collection];
+    return type->member ? cnc_missing_member_name(r->host, item->collection, item->tuple)
+                        : cnc_item_name(type, item->tuple);
 }
 
 static cnc_name step_name(const report *r, const cnc_subject *step)

@@ -165,14 +165,18 @@ void *cnc_team_memory(cnc_context *cx, int64_t count, size_t size)
 
 /* ---- Failures ---- */
 
-void cnc_step_fail(cnc_context *cx, const char *format, ...)
+void cnc_step_fail(cnc_context *cx, const int64_t *tag, const char *format, ...)
 {
     char message[CNC_MESSAGE_BYTES / 2];
     va_list args;
     va_start(args, format);
     vsnprintf(message, sizeof message, format, args);
     va_end(args);
-    cnc_agent_fail(cnc_agent_of(cx), CNC_ERR_STEP, "%s", message);
+
+    cnc_agent *agent = cnc_agent_of(cx);
+    cx->failed = true;
+    cnc_store_fail(agent->store, CNC_ERR_STEP, "%s: %s",
+                   cnc_body_name(agent->instance->type, tag).text, message);
 }
 
 int64_t cnc_fault(cnc_context *cx, const char *what, const char *place)

@@ -15,4 +15,8 @@ cnc_name cnc_item_name(const cnc_items_type *type, const int64_t *key);
 cnc_name cnc_tag_name(const cnc_tags_type *type, const int64_t *tag);
 cnc_name cnc_step_name(const cnc_step_type *type, const int64_t *tag);
 
+/* A strip is named for its first member. This takes the tag that a body sees, which is a member's.
+ */
+cnc_name cnc_body_name(const cnc_step_type *type, const int64_t *tag);
+
 #endif

@@ -47,15 +47,27 @@ void cnc_store_release(cnc_store *store)
     cnc_pool_destroy(store->pool);
 }
 
-static void init_tally(cnc_agent *agent, cnc_tally *tally, const cnc_step_type *type)
+static void init_tallies(cnc_agent *agent)
 {
-    tally->type = type;
-    tally->cells = cnc_cell_count(type);
-    tally->bytes = (int)(sizeof(cnc_instance) + (size_t)tally->cells * sizeof(cnc_cell) +
-                         (size_t)type->arity * sizeof(int64_t));
-    tally->spare = cnc_list_for(&agent->cache, (size_t)tally->bytes);
-    for (int b = 0; b < tally->cells; b++)
-        tally->has_ranges |= type->bindings[b].ranged;
+    agent->steps = agent->store->type->steps;
+    for (int s = 0; s < agent->store->type->step_count; s++) {
+        const cnc_step_type *type = &agent->steps[s];
+        cnc_tally *tally = &agent->tallies[s];
+        tally->type = type;
+        tally->cells = cnc_cell_count(type);
+        tally->bytes = (int)(sizeof(cnc_instance) + (size_t)tally->cells * sizeof(cnc_cell) +
+                             (size_t)type->arity * sizeof(int64_t));
+        tally->spare = cnc_list_for(&agent->cache, (size_t)tally->bytes);
+        for (int b = 0; b < tally->cells; b++)
+            tally->has_ranges |= type->bindings[b].ranged;
+    }
+}
+
+void cnc_store_change_form(cnc_agent *only_agent, const cnc_graph_type *type)
+{
+    only_agent->store->type = type;
+    init_collections(only_agent->store);
+    init_tallies(only_agent);
 }
 
 cnc_agent *cnc_agent_create(cnc_store *store)
@@ -70,13 +82,11 @@ cnc_agent *cnc_agent_create(cnc_store *store)
         (cnc_context){.constants = store->constants, .user = store->options.user, .parts = 1};
     agent->store = store;
     agent->items = store->items;
-    agent->steps = store->type->steps;
     agent->tallies = (cnc_tally *)(agent + 1);
     agent->item_bytes.gauge = &store->item_bytes;
     agent->hints.cache = &agent->cache;
     cnc_cache_init(&agent->cache, store->pool);
-    for (int s = 0; s < store->type->step_count; s++)
-        init_tally(agent, &agent->tallies[s], &agent->steps[s]);
+    init_tallies(agent);
 
     agent->next = store->agents;
     while (!atomic_compare_exchange_weak(&store->agents, &agent->next, agent)) {

@@ -23,6 +23,7 @@ typedef struct cnc_items {
     const cnc_items_type *type;
 
     cnc_spinlock lock;  /* of the rest */
+    cnc_map gatherings; /* strips that the host has begun to put */
     cnc_map reductions; /* that are not complete */
     bool has_last;      /* `$last`: something was put, */
     int64_t last;       /* the greatest value so far, */
@@ -93,6 +94,9 @@ struct cnc_agent {
  * must be released. */
 cnc_status cnc_store_init(cnc_store *store, const cnc_settings *settings);
 void cnc_store_release(cnc_store *store);
+
+/* Changes to another form of the same graph, before anything is put. */
+void cnc_store_change_form(cnc_agent *only_agent, const cnc_graph_type *type);
 
 /* It lasts as long as the store. Any thread may call. NULL, and the store fails, if no memory. */
 cnc_agent *cnc_agent_create(cnc_store *store);

@@ -16,5 +16,6 @@ translator_sources += files(
   'scan.c',
   'solve.c',
   'steps.c',
+  'strips.c',
   'terms.c',
   'triggers.c')

@@ -170,7 +170,7 @@ const struct loop *loop_at(const struct space *space, int position)
     for (int i = 0, next = 0; i <= position && next < space->loops.count; i++) {
         const struct expr *component = space->tuple.at[i];
         const struct loop *loop = &space->loops.at[next];
-        if (component->kind != EXPR_VARIABLE || component->variable != loop->variable)
+        if (!component || component->kind != EXPR_VARIABLE || component->variable != loop->variable)
             continue;
         if (i == position)
             return loop;

@@ -1,6 +1,7 @@
 /* cnc check G.cnc [--explain] */
 #include <stdlib.h>
 
+#include "translator/analysis/strips.h"
 #include "translator/commands/arguments.h"
 #include "translator/commands/commands.h"
 #include "translator/commands/load.h"
@@ -22,6 +23,9 @@ static int check(struct arena *arena, const char *path, bool explain)
     if (explain) {
         struct writer w = {.arena = arena};
         plan_explain(&w, graph, plan);
+        const struct strips *strips = find_strips(arena, graph, plan);
+        if (strips)
+            strips_explain(&w, strips);
         fputs(w.text ? w.text : "", stdout);
     }
     return EXIT_SUCCESS;

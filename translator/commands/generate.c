@@ -15,6 +15,7 @@ bool begin_translation(struct arena *arena, const char *graph_path, struct trans
 {
     t->graph = load_graph(arena, graph_path);
     t->plan = t->graph ? load_plan(arena, t->graph) : NULL;
+    t->strips = t->plan && !t->no_plan ? find_strips(arena, t->graph, t->plan) : NULL;
     t->header_name = beside_graph(arena, file_name_of(graph_path), ".cnc.h");
     return t->plan && check_header_name(t->header_name);
 }
@@ -32,14 +33,23 @@ static const char *definition(struct arena *arena, const char *macro)
                         value);
 }
 
+static const char *source_with(struct arena *arena, const struct graph *graph,
+                               struct device_files *files, word_list macros, struct diag *diag)
+{
+    const char *source = device_source(arena, graph, files, diag);
+    for (int i = macros.count - 1; source && i >= 0; i--)
+        source = arena_printf(arena, "%s%s", definition(arena, macros.at[i]), source);
+    return source;
+}
+
 bool embed_kernels(struct arena *arena, struct translation *t, struct device_files *files,
                    word_list macros)
 {
     struct diag diag = stderr_diag();
-    const char *source = device_source(arena, t->graph, files, &diag);
-    for (int i = macros.count - 1; source && i >= 0; i--)
-        source = arena_printf(arena, "%s%s", definition(arena, macros.at[i]), source);
-    t->device_source = source;
+    struct device_files again = *files;
+    t->device_source = source_with(arena, t->graph, files, macros, &diag);
+    if (t->strips && diag.errors == 0)
+        t->strips_device_source = source_with(arena, t->strips->graph, &again, macros, &diag);
     return diag.errors == 0;
 }
 

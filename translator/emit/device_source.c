@@ -5,6 +5,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "cnc/glue.h"
+#include "translator/analysis/strips.h"
 #include "translator/emit/device_text.h"
 
 /* Two lists that match: what a body declares, and what its kernel passes. */
@@ -27,11 +29,11 @@ bool is_device_constant(const struct graph *graph, const struct param *param)
     if (param->type == VALUE_STRING || param->choices.count)
         return true;
     EACH (items, graph->items)
-        if (names_param(items->length, param))
+        if (!items->in_strips && names_param(items->length, param))
             return true;
     EACH (step, graph->steps)
-        if (names_param(step->iterations, param) || names_param(step->threads, param) ||
-            names_param(step->shared, param))
+        if ((!step->in_strips && names_param(step->iterations, param)) ||
+            names_param(step->threads, param) || names_param(step->shared, param))
             return true;
     return false;
 }
@@ -121,13 +123,28 @@ static void add_item(struct kernel *k, const struct binding *binding, const char
                      k->row.items, row_words(k->arena, k->row)));
 }
 
+/* A strip is taken once, and the body is given each of its members. */
+static void add_member(struct kernel *k, const struct binding *binding, const char *pointer)
+{
+    line(&k->takes, "%sconst cnc_%d = (%s)CNC_TAKE_ARRAY(%d, %s); \\", pointer, binding->index,
+         pointer, k->row.items, row_words(k->arena, k->row));
+    const char *member = arena_printf(k->arena, "cnc_%d + cnc_member_at", binding->index);
+    if (may_be_absent(binding))
+        member =
+            arena_printf(k->arena, "cnc_%d ? %s : cnc_%d", binding->index, member, binding->index);
+    add_argument(k->arena, &k->body, arena_printf(k->arena, "%sCNC_RESTRICT", pointer),
+                 binding->name, member);
+}
+
 static void add_binding(struct kernel *k, const struct binding *binding)
 {
     const char *element = device_type(k->arena, binding->references.at[0]->items->c_type);
     const char *pointer =
         arena_printf(k->arena, "CNC_GLOBAL %s%s *", element, binding->is_output ? "" : " const");
     if (!binding->updated)
-        (binding->ranged ? add_range : add_item)(k, binding, pointer);
+        (binding->ranged         ? add_range
+         : is_in_strips(binding) ? add_member
+                                 : add_item)(k, binding, pointer);
     k->row.ranges += binding->ranged;
     k->row.items += !binding->ranged;
 }
@@ -171,6 +188,9 @@ static void emit_kernel(struct writer *w, const struct step *step)
     line(w, "        CNC_BEGIN(%d, %s, %s, %d, %d, %d); \\", step->index, kinds[step->parallel],
          threads, k.row.arity, k.row.items, k.row.ranges);
     write_text(w, k.takes.text ? k.takes.text : "", k.takes.length);
+    if (step->in_strips)
+        line(w, "        CNC_EACH_MEMBER(%d, %d, CNC_LENGTH(cnc_%d)) \\", step->tag.count - 1,
+             CNC_STRIP_WIDTH, measure_of_strip(step)->index);
     line(w, "        cnc_body_%s(%s); \\", step->name, k.body.passed);
     line(w, "    } \\");
     line(w, "    %s", head);

@@ -2,7 +2,7 @@
 #ifndef TRANSLATOR_EMIT_EMIT_H
 #define TRANSLATOR_EMIT_EMIT_H
 
-#include "translator/analysis/plan.h"
+#include "translator/analysis/strips.h"
 
 struct translation {
     const struct graph *graph; /* must be translatable */
@@ -10,6 +10,9 @@ struct translation {
     const char *header_name;   /* "G.cnc.h" */
     const char *device_source; /* from device_source(), or NULL */
     bool no_plan;              /* every step is opened by its tag */
+
+    const struct strips *strips; /* or NULL */
+    const char *strips_device_source;
 };
 
 /* G.cnc.h: the host API, and what the step macros expand to. */

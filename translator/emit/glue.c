@@ -9,6 +9,9 @@
 /* ISO C promises string literals of 4095 characters. */
 enum { PIECE_BYTES = 4000 };
 
+/* In bytes. A strip of larger structs would be too large a piece of memory. */
+enum { LARGEST_MEMBER = 64 };
+
 static void emit_preamble(const struct glue *glue)
 {
     struct writer *w = glue->w;
@@ -158,17 +161,17 @@ static void emit_finish(const struct glue *glue)
 
 /* ---- The description ---- */
 
-/* Returns its name, or NULL if it has no entries. */
-static const char *emit_table(struct writer *w, const char *type, const char *name,
-                              const struct writer *entries)
+/* Sets the description's field `name` to a table of the entries, unless there are none. */
+static void emit_table(struct glue *glue, const char *type, const char *name,
+                       const struct writer *entries)
 {
     if (!entries->text)
-        return NULL;
-    open_block(w, "static const %s %s[] =", type, name);
-    write_text(w, entries->text, entries->length);
-    close_block(w, "};");
-    blank_line(w);
-    return name;
+        return;
+    open_block(glue->w, "static const %s %s_%s[] =", type, glue->prefix, name);
+    write_text(glue->w, entries->text, entries->length);
+    close_block(glue->w, "};");
+    blank_line(glue->w);
+    line(&glue->fields, ".%s = %s_%s,", name, glue->prefix, name);
 }
 
 static struct writer device_source_entries(struct arena *arena, const char *text)
@@ -189,67 +192,110 @@ static struct writer device_source_entries(struct arena *arena, const char *text
     return entries;
 }
 
-static void emit_description(const struct glue *glue)
+static void emit_tables(struct glue *glue)
 {
-    struct writer *w = glue->w;
     const struct graph *graph = glue->t->graph;
+    struct writer *fields = &glue->fields;
     struct writer params = {.arena = glue->arena, .depth = 1};
     EACH (param, graph->params)
         emit_param_entry(&params, graph, param);
     struct writer source = device_source_entries(glue->arena, glue->t->device_source);
 
-    struct writer fields = {.arena = glue->arena, .depth = 1};
-    line(&fields, ".version = %d,", CNC_GLUE_VERSION);
-    line(&fields, ".name = \"%s\",", graph->name);
-    line(&fields, ".param_count = %d,", graph->params.count);
-    set_field(&fields, "params", emit_table(w, "cnc_param_type", "glue_params", &params));
-    line(&fields, ".constants_size = sizeof(%s_constants),", graph->name);
-    line(&fields, ".set_defaults = glue_defaults,");
-    line(&fields, ".derive = glue_derive,");
-    line(&fields, ".items_count = %d,", graph->items.count);
-    line(&fields, ".tags_count = %d,", graph->tags.count);
-    line(&fields, ".step_count = %d,", graph->steps.count);
-    line(&fields, ".range_count = %d,", glue->range_count);
-    set_field(&fields, "items", emit_table(w, "cnc_items_type", "glue_items", &glue->items));
-    set_field(&fields, "tags", emit_table(w, "cnc_tags_type", "glue_tags", &glue->tags));
-    set_field(&fields, "steps", emit_table(w, "cnc_step_type", "glue_steps", &glue->steps));
-    set_field(&fields, "ranges", emit_table(w, "cnc_range_type", "glue_ranges", &glue->ranges));
-    line(&fields, ".start = glue_start,");
-    line(&fields, ".finish = glue_finish,");
-    set_field(&fields, "device_source", emit_table(w, "char *const", "glue_device", &source));
+    line(fields, ".version = %d,", CNC_GLUE_VERSION);
+    line(fields, ".name = \"%s\",", graph->name);
+    line(fields, ".param_count = %d,", graph->params.count);
+    emit_table(glue, "cnc_param_type", "params", &params);
+    line(fields, ".constants_size = sizeof(%s_constants),", graph->name);
+    line(fields, ".set_defaults = glue_defaults,");
+    line(fields, ".derive = glue_derive,");
+    line(fields, ".items_count = %d,", graph->items.count);
+    line(fields, ".tags_count = %d,", graph->tags.count);
+    line(fields, ".step_count = %d,", graph->steps.count);
+    line(fields, ".range_count = %d,", glue->range_count);
+    emit_table(glue, "cnc_items_type", "items", &glue->items);
+    emit_table(glue, "cnc_tags_type", "tags", &glue->tags);
+    emit_table(glue, "cnc_step_type", "steps", &glue->steps);
+    emit_table(glue, "cnc_range_type", "ranges", &glue->ranges);
+    line(fields, ".start = %s_start,", glue->prefix);
+    line(fields, ".finish = %s_finish,", glue->prefix);
+    emit_table(glue, "char *const", "device_source", &source);
+}
 
-    open_block(w, "const cnc_graph_type %s_cnc_type =", graph->name);
-    write_text(w, fields.text, fields.length);
-    close_block(w, "};");
-    blank_line(w);
+static void emit_description(const struct glue *glue, const char *declaration)
+{
+    open_block(glue->w, "%s =", declaration);
+    write_text(glue->w, glue->fields.text, glue->fields.length);
+    close_block(glue->w, "};");
+    blank_line(glue->w);
+}
+
+/* ---- A form of the graph ---- */
+
+static struct glue begin_form(struct writer *w, const struct translation *t, const char *prefix)
+{
+    const struct writer entries = {.arena = w->arena, .depth = 1};
+    return (struct glue){.arena = w->arena,
+                         .t = t,
+                         .prefix = prefix,
+                         .scope = {.arena = w->arena, .graph = t->graph},
+                         .w = w,
+                         .range_functions.arena = w->arena,
+                         .items = entries,
+                         .tags = entries,
+                         .steps = entries,
+                         .ranges = entries,
+                         .fields = entries};
+}
+
+static void emit_form(struct glue *glue)
+{
+    const struct graph *graph = glue->t->graph;
+    EACH (items, graph->items)
+        emit_items_glue(glue, items);
+    EACH (tags, graph->tags)
+        emit_tags_entry(glue, tags);
+    EACH (step, graph->steps)
+        emit_step_glue(glue, step);
+    emit_start(glue);
+    emit_finish(glue);
+    if (glue->range_functions.text)
+        write_text(glue->w, glue->range_functions.text, glue->range_functions.length);
+    emit_tables(glue);
+}
+
+static void emit_strips(struct glue *first)
+{
+    const struct strips *strips = first->t->strips;
+    const struct translation t = {.graph = strips->graph,
+                                  .plan = strips->plan,
+                                  .device_source = first->t->strips_device_source};
+    struct glue second = begin_form(first->w, &t, "cnc_strips");
+    second.members = first->t->graph;
+    emit_form(&second);
+    emit_description(&second, "static const cnc_graph_type cnc_strips_graph");
+
+    begin_glue_function(&second, first->w, "int64_t", "suit", "", "");
+    EACH (items, strips->graph->items)
+        if (items->in_strips)
+            line(first->w, "if (sizeof(glue_type_%s) > %d) return false;", items->name,
+                 LARGEST_MEMBER);
+    line(first->w, "return %s;", c_condition(trusting(second.scope), strips->condition));
+    close_function(first->w);
+    line(&first->fields, ".in_strips = &cnc_strips_graph,");
+    line(&first->fields, ".suits_strips = cnc_strips_suit,");
 }
 
 void emit_glue(struct writer *w, const struct translation *t)
 {
-    const struct writer entries = {.arena = w->arena, .depth = 1};
-    struct glue glue = {.arena = w->arena,
-                        .t = t,
-                        .scope = {.arena = w->arena, .graph = t->graph},
-                        .w = w,
-                        .range_functions.arena = w->arena,
-                        .items = entries,
-                        .tags = entries,
-                        .steps = entries,
-                        .ranges = entries};
+    struct glue glue = begin_form(w, t, "glue");
     emit_preamble(&glue);
     emit_defaults(&glue);
     emit_derive(&glue);
-    EACH (items, t->graph->items)
-        emit_items_glue(&glue, items);
-    EACH (tags, t->graph->tags)
-        emit_tags_entry(&glue, tags);
-    EACH (step, t->graph->steps)
-        emit_step_glue(&glue, step);
-    emit_start(&glue);
-    emit_finish(&glue);
-    if (glue.range_functions.text)
-        write_text(w, glue.range_functions.text, glue.range_functions.length);
-    emit_description(&glue);
+    emit_form(&glue);
+    if (t->strips)
+        emit_strips(&glue);
+    emit_description(&glue,
+                     arena_printf(w->arena, "const cnc_graph_type %s_cnc_type", t->graph->name));
 
     line(w, "/* A `main` of the program's own replaces this one. */");
     open_function(w, "__attribute__((weak)) int main(int argc, char **argv)");

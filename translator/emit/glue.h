@@ -11,11 +11,14 @@
 struct glue {
     struct arena *arena;
     const struct translation *t;
-    struct scope scope; /* of the parameters alone */
-    struct writer *w;   /* for functions */
+    const char *prefix;          /* "glue", or "cnc_strips" in the graph's second form */
+    const struct graph *members; /* in the second form, the first */
+    struct scope scope;          /* of the parameters alone */
+    struct writer *w;            /* for functions */
 
     struct writer range_functions;
     struct writer items, tags, steps, ranges; /* entries of the tables */
+    struct writer fields;                     /* of the description */
     int range_count;
 };
 

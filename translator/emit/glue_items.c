@@ -121,7 +121,7 @@ static const char *emit_combine(const struct glue *glue, const struct items *ite
     if (items->reduction == REDUCE_FUNCTION)
         return arena_printf(glue->arena, "%s_cnc_combine_%s", glue->t->graph->name, items->name);
 
-    const char *function = arena_printf(glue->arena, "glue_combine_%s", items->name);
+    const char *function = arena_printf(glue->arena, "%s_combine_%s", glue->prefix, items->name);
     line(glue->w, "static CNC_COMBINER(%s, glue_type_%s, %s)", function, items->name,
          macros[items->reduction]);
     blank_line(glue->w);
@@ -141,6 +141,17 @@ static void emit_reduction(struct glue *glue, const struct items *items)
         contributions =
             emit_counter(glue, "contributions", items->name, &items->key, plan->contributions);
     set_field(&glue->items, "contributions", contributions);
+}
+
+static void emit_members(struct glue *glue, const struct items *member)
+{
+    const char *function =
+        begin_glue_function(glue, glue->w, "int64_t", "keeps", member->name, "const int64_t *key");
+    const char *named = c_is_named(glue->scope, member->kept, -1, false);
+    line(glue->w, "return %s;", *named ? named : "false");
+    close_function(glue->w);
+    line(&glue->items, ".member = &glue_items[%d],", member->index);
+    set_field(&glue->items, "keeps_member", function);
 }
 
 static bool varies_at(reference_list references, int component)
@@ -188,5 +199,7 @@ void emit_items_glue(struct glue *glue, const struct items *items)
     set_field(entry, "list_writers", emit_writers(glue, items));
     if (items->reduction != REDUCE_NONE)
         emit_reduction(glue, items);
+    if (items->in_strips)
+        emit_members(glue, glue->members->items.at[items->index]);
     close_block(entry, "},");
 }

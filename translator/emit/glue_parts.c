@@ -3,7 +3,8 @@
 const char *begin_glue_function(const struct glue *glue, struct writer *w, const char *result,
                                 const char *verb, const char *name, const char *parameters)
 {
-    const char *function = arena_printf(glue->arena, "glue_%s%s%s", verb, *name ? "_" : "", name);
+    const char *function =
+        arena_printf(glue->arena, "%s_%s%s%s", glue->prefix, verb, *name ? "_" : "", name);
     open_function(w, "static %s %s(cnc_context *cx%s%s)", result, function, *parameters ? ", " : "",
                   parameters);
     line(w, "const %s_constants *p = cx->constants;", glue->t->graph->name);

@@ -164,14 +164,18 @@ static void put(const struct element *e)
     if (e->reference->items->reduction != REDUCE_NONE)
         contribute(e);
     else
-        line(e->glue->w, "glue_put_%s(cx, %s, %s);", e->reference->items->name, e->key, e->cell);
+        line(e->glue->w, "%s_put_%s(cx, %s, %s);", e->glue->prefix, e->reference->items->name,
+             e->key, e->cell);
 }
 
 static const char *emit_put_tags(struct glue *glue, const struct step *step)
 {
-    if (step->tag_outputs.count == 0)
+    if (step->tag_outputs.count == 0 && !step->in_strips)
         return NULL;
     const char *function = begin_step_function(glue, "prescribe", step);
+    if (step->in_strips)
+        line(glue->w, "cnc_count_members(cx, %s);",
+             c_integer(scope_of(glue, step), step->iterations));
     EACH (reference, step->tag_outputs)
         emit_tag_puts(glue, scope_of(glue, step), reference);
     close_function(glue->w);
@@ -226,7 +230,8 @@ static void emit_life(struct glue *glue, const struct step *step)
     struct writer *entry = &glue->steps;
     set_field(entry, "take_inputs", emit_for_bindings(glue, "take", step, false, true, take));
     set_field(entry, "make_outputs", emit_for_bindings(glue, "make", step, true, true, make));
-    line(entry, ".body = %s_cnc_body_%s,", glue->t->graph->name, step->name);
+    line(entry, ".body = %s_cnc_%s_%s,", glue->t->graph->name, step->in_strips ? "strip" : "body",
+         step->name);
     set_field(entry, "put_items", emit_for_bindings(glue, "store", step, true, false, put));
     set_field(entry, "put_tags", emit_put_tags(glue, step));
 }
@@ -288,7 +293,11 @@ void emit_step_glue(struct glue *glue, const struct step *step)
     emit_binding_types(entry, step);
     emit_life(glue, step);
     emit_attributes(glue, step);
-    if (is_planned(glue, step))
+    if (step->in_strips)
+        line(entry, ".member = &glue_steps[%d],", step->index);
+    if (is_planned(glue, step) && step->in_strips)
+        line(entry, ".count = glue_count_%s,", step->name);
+    else if (is_planned(glue, step))
         set_field(entry, "count",
                   emit_counter(glue, "count", step->name, NULL,
                                glue->t->plan->steps[step->index].domain));

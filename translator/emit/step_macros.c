@@ -33,8 +33,7 @@ static void emit_params(struct writer *w, const struct graph *graph)
     struct names params = {w->arena, "", ""};
     EACH (param, graph->params)
         add_name(&params, arena_printf(w->arena, "%s const", param->c_type), param->name,
-                 arena_printf(w->arena, "((const %s_constants *)cnc_cx->constants)->%s",
-                              graph->name, param->name));
+                 arena_printf(w->arena, "cnc_p->%s", param->name));
     line(w, "#define CNC_PARAMS_OF_%s %s", graph->name, params.declared);
     line(w, "#define CNC_VALUES_OF_%s %s", graph->name, params.passed);
     blank_line(w);
@@ -50,7 +49,11 @@ static void add_binding(struct writer *w, struct names *names, const char *g,
         return;
     if (!binding->ranged) {
         add_name(names, arena_printf(arena, "%s__restrict", pointer), binding->name,
-                 arena_printf(arena, "(%s)%s.data", pointer, cell));
+                 arena_printf(arena, "%s(%s, %s)",
+                              !is_in_strips(binding)   ? "CNC_DATA"
+                              : may_be_absent(binding) ? "CNC_MEMBER_IF_ANY"
+                                                       : "CNC_MEMBER",
+                              pointer, cell));
         return;
     }
     const char *type =
@@ -63,7 +66,7 @@ static void add_binding(struct writer *w, struct names *names, const char *g,
 static struct names list_names(struct writer *w, const char *g, const struct step *step)
 {
     struct arena *arena = w->arena;
-    bool is_grid = step->parallel == PARALLEL_GRID;
+    bool is_grid = step->parallel == PARALLEL_GRID && !step->in_strips;
     struct names names = {arena,
                           arena_printf(arena, "CNC_UNUSED cnc_context *cnc_cx CNC_PARAMS_OF_%s", g),
                           arena_printf(arena, "cnc_cx CNC_VALUES_OF_%s", g)};
@@ -119,20 +122,36 @@ static void emit_combiners(struct writer *w, const struct translation *t, const 
     }
 }
 
+/* The function that runs a part of a strip. It repeats the step's ranged types to no purpose, so
+ * they go to a writer of their own. */
+static void emit_strip(struct writer *w, const char *g, const struct step *step)
+{
+    struct writer unwanted = {.arena = w->arena};
+    line(w, "    CNC_STRIP_OF(%s_cnc_strip_%s, %s_constants, %d, %d, %d, %s_cnc_step_%s(%s)) \\", g,
+         step->name, g, step->tag.count, step->inputs.count + step->outputs.count,
+         measure_of_strip(step)->index, g, step->name, list_names(&unwanted, g, step).passed);
+}
+
 static void emit_step(struct writer *w, const struct translation *t, const struct step *step)
 {
     const char *g = t->graph->name;
+    const struct step *strip = t->strips ? t->strips->graph->steps.at[step->index] : step;
     struct names names = list_names(w, g, step);
-    const char *head = arena_printf(w->arena, "static inline void %s_cnc_step_%s(%s)", g,
+    const char *head = arena_printf(w->arena, "static inline %svoid %s_cnc_step_%s(%s)",
+                                    strip->in_strips ? "__attribute__((always_inline)) " : "", g,
                                     step->name, names.declared);
     line(w, "CNC_EXTERN cnc_step_function %s_cnc_body_%s;", g, step->name);
     line(w, "extern char cnc_step_named_%s;", step->name);
+    if (strip->in_strips)
+        line(w, "CNC_EXTERN cnc_step_function %s_cnc_strip_%s;", g, step->name);
     line(w, "#undef CNC_STEP_OF_%s", step->name);
     line(w, "#define CNC_STEP_OF_%s \\", step->name);
     emit_combiners(w, t, step);
     line(w, "    %s; \\", head);
-    line(w, "    CNC_BODY_OF(%s_cnc_body_%s) { %s_cnc_step_%s(%s); } \\", g, step->name, g,
-         step->name, names.passed);
+    line(w, "    CNC_BODY_OF(%s_cnc_body_%s, %s_constants, %s_cnc_step_%s(%s)) \\", g, step->name,
+         g, g, step->name, names.passed);
+    if (strip->in_strips)
+        emit_strip(w, g, strip);
     line(w, "    %s", head);
     blank_line(w);
 }

@@ -46,7 +46,7 @@ static void describe_binding(struct writer *w, const struct binding *binding)
                             quoted(arena, items->length->span));
     if (reference->update)
         note = arena_printf(arena, "%s, starting as %s", note, reference->update->name);
-    if (binding->references.count == 1 && (reference->space.guard || reference->space.filter))
+    if (binding->references.count == 1 && may_be_absent(binding))
         note = arena_printf(arena, "%s, or NULL", note);
     describe(w, name, arena_printf(arena, "%s: %s", note, quoted(arena, reference->span)));
 }

@@ -96,3 +96,8 @@ bool has_open_reference(reference_list references)
             return true;
     return false;
 }
+
+bool may_be_absent(const struct binding *binding)
+{
+    return binding->references.at[0]->space.guard || binding->references.at[0]->space.filter;
+}

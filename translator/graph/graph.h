@@ -50,6 +50,7 @@ struct items {
     const struct expr *refcount; /* or NULL */
     const struct expr *rank;     /* or NULL; to be taken modulo the number of ranks */
     bool zeroed;
+    bool in_strips; /* see analysis/strips.h */
     enum reduction reduction;
     const char *combiner;             /* REDUCE_FUNCTION: a `CNC_FUNC T f(T, T)` */
     const struct expr *contributions; /* `count=`, or NULL */
@@ -109,7 +110,8 @@ struct step {
     const char *name;
     struct span span;
     int index;
-    bool portable; /* `{ }`, or a GPU affinity */
+    bool portable;  /* `{ }`, or a GPU affinity */
+    bool in_strips; /* see analysis/strips.h */
     variable_list tag;
     LIST(const struct tags *) prescribers;
 
@@ -148,6 +150,9 @@ struct graph {
 };
 
 bool has_open_reference(reference_list references);
+
+/* Whether a condition can make the binding, or an element of it, a null pointer. */
+bool may_be_absent(const struct binding *binding);
 
 /* Parses and checks. NULL if there were errors, which are then in `diag`. */
 const struct graph *graph_read(struct arena *arena, const struct source *source, struct diag *diag);

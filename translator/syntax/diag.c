@@ -111,6 +111,10 @@ static void print(const struct diag *diag, enum severity severity, struct span s
 void diag_report(struct diag *diag, enum severity severity, struct span span, const char *format,
                  va_list args)
 {
+    if (!diag->out) {
+        diag->errors += severity == SEVERITY_ERROR;
+        return;
+    }
     struct arena scratch = {0};
     if (severity != SEVERITY_NOTE) {
         int count = severity == SEVERITY_ERROR ? ++diag->errors : ++diag->warnings;

@@ -10,7 +10,7 @@
 /* Errors past this many are counted but not printed, and so are warnings. */
 enum { MAX_PRINTED_DIAGNOSTICS = 50 };
 
-/* Set `out` and `colour` and zero the rest. */
+/* Set `out` and `colour` and zero the rest. Without `out` it only counts errors. */
 struct diag {
     FILE *out;
     bool colour;
