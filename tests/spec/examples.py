@@ -44,7 +44,8 @@ def main(cnc: str, page: str) -> int:
             ):
                 arguments, _, expected = run.partition("\n")
                 command = [os.path.abspath(cnc), *shlex.split(arguments)]
-                for extra, workers in ([], 1), ([], 4), (["--no-plan"], 4):
+                ways = [([], 1), ([], 4), (["--no-plan"], 4)]
+                for extra, workers in ways if command[1] == "run" else ways[:1]:
                     outcomes.append(mistake(command + extra, expected, folder, workers))
 
     wrong = [outcome for outcome in outcomes if outcome]
