@@ -139,9 +139,12 @@ static inline int cnc_part_start(int n, int part, int parts)
 /* Runs the statement that follows once, with `name` set. */
 #define CNC_WITH(name, value) for (int name = (int)(value), name##_go = 1; name##_go; name##_go = 0)
 
-#define CNC_OWN_PART(x, n)                                             \
-    for (int x = cnc_part_start(n, cnc_part, cnc_parts),               \
-             cnc_end_##x = cnc_part_start(n, cnc_part + 1, cnc_parts); \
+/* An iteration belongs to one part, so within it that part is the whole. */
+#define CNC_ALONE cnc_part CNC_UNUSED = 0, cnc_parts CNC_UNUSED = 1
+
+#define CNC_OWN_PART(x, n)                                                        \
+    for (int x = cnc_part_start(n, cnc_part, cnc_parts),                          \
+             cnc_end_##x = cnc_part_start(n, cnc_part + 1, cnc_parts), CNC_ALONE; \
          x < cnc_end_##x; x++)
 
 #define CNC_FOR(x, n) CNC_WITH(cnc_n_##x, n) CNC_INDEPENDENT CNC_OWN_PART(x, cnc_n_##x)
@@ -152,7 +155,7 @@ static inline int cnc_part_start(int n, int part, int parts)
     CNC_OWN_PART(y, cnc_n_##y) \
     CNC_INDEPENDENT for (int x = 0; x < cnc_n_##x; x++)
 
-#define CNC_ONCE if (cnc_part == 0)
+#define CNC_ONCE for (int cnc_go = cnc_part == 0, CNC_ALONE; cnc_go; cnc_go = 0)
 #define CNC_SYNC() ((void)0)
 #define CNC_SHARED(T, name, count) \
     T *const name = ((void)cnc_this_step_is_a_team, (T *)cnc_team_memory(cnc_cx, count, sizeof(T)))

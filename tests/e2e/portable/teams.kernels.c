@@ -68,8 +68,12 @@ CNC_STEP(count)
     }
 }
 
+/* A nested loop is the thread's own. */
 CNC_STEP(tabulate)
 {
-    CNC_FOR2 (y, rows, x, n)
+    CNC_FOR2 (y, rows / 2, x, n)
         table[y * n + x] = values[x] + y;
+    CNC_FOR (y, rows - rows / 2)
+        CNC_FOR (x, n)
+            table[(rows / 2 + y) * n + x] = values[x] + rows / 2 + y;
 }
