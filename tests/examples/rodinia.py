@@ -56,7 +56,8 @@ class Generated(Rodinia):
     def test_awkward_sizes(self) -> None:
         for name, cases in AWKWARD.items():
             self.assertIn("verified", self.output(command(name, f"{cases[1]} --verify")))
-            self.verify(name, cases[0])
+            if KIND != "opencl":  # where each compilation takes seconds
+                self.verify(name, cases[0])
 
     @cpu_only
     def test_any_number_of_workers(self) -> None:
@@ -170,8 +171,8 @@ class Published(Rodinia):
         self.check("nw", "2048 10 --out")
 
     def test_lud(self) -> None:
-        self.check("lud", "-s 64 --out", 2e-3)
-        self.assertIn("verified", self.output(command("lud", "-i 64.dat -v")))
+        self.check("lud", "-s 64 --tile=16 --out", 2e-3)
+        self.assertIn("verified", self.output(command("lud", "-i 64.dat --tile=16 -v")))
 
     def test_pathfinder(self) -> None:
         self.check("pathfinder", "1000 100 20 --out")
