@@ -2,6 +2,7 @@ runtime_sources = []
 runtime_dependencies = [threads, libm, dependency('hwloc')]
 subdir('base')
 subdir('store')
+subdir('profile')
 subdir('sched')
 subdir('device')
 subdir('graph')

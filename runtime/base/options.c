@@ -114,6 +114,7 @@ cnc_status cnc_set_options(cnc_settings *settings, const cnc_options *given, siz
     for (int row = 0; row < OPTIONS; row++)
         if (resolve(settings, row, err) != CNC_OK)
             return err->status;
+    settings->devices_are_final = options->devices && *options->devices;
     return CNC_OK;
 }
 

@@ -17,8 +17,9 @@ typedef struct cnc_step_settings {
 typedef struct cnc_settings {
     const cnc_graph_type *type;
     cnc_options options;
-    uint32_t has_option; /* a bit for each row of the table */
-    char *params;        /* as the graph lays them out; they start as its defaults */
+    uint32_t has_option;    /* a bit for each row of the table */
+    bool devices_are_final; /* the program or the environment names them */
+    char *params;           /* as the graph lays them out; they start as its defaults */
     bool *has_param;
     cnc_step_settings *steps;
     struct cnc_text *texts; /* that the fields point to */

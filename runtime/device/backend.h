@@ -12,7 +12,7 @@
 
 #include "cnc/prelude/launch.h"
 
-enum { CNC_BACKEND_VERSION = 1, CNC_MAX_EVENTS = 128 };
+enum { CNC_BACKEND_VERSION = 1, CNC_MAX_EVENTS = 256 };
 
 typedef struct cnc_driver cnc_driver;
 typedef struct cnc_program cnc_program;

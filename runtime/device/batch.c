@@ -126,7 +126,7 @@ static void refuse(cnc_device *device, cnc_step_queue *queue, const char *memory
 {
     cnc_instance *instance = cnc_line_take(&queue->ready);
     cnc_note_unqueued(device, instance->step, 1);
-    if (device->all->choice.cpu && instance->type->cpu_affinity) {
+    if (device->all->permits[instance->step].cpu && instance->type->cpu_affinity) {
         cnc_route_to(instance, CNC_ON_CPU);
         cnc_device_forward(device, instance, NULL);
         return;
@@ -277,7 +277,11 @@ static void launch(struct batch *batch, cnc_step_queue *queue, uint64_t sent_bef
     cnc_charge_transfer(device, batch->step, device->bytes_to_device - sent_before, false);
     cnc_timing_begin(device, batch->step, launch.count,
                      fill(device, batch->type, launch.threads, batch->blocks));
+    cnc_tracer *tracer = &device->link.tracer;
+    cnc_timing *timing =
+        cnc_time_launch(tracer, batch->members.first, launch.count, device->heap.reserved);
     cnc_link_launch(&device->link, &launch);
+    cnc_time_end(tracer, timing, (size_t)launch.count);
     cnc_timing_end(device);
     cnc_table_release(device);
     remember(batch, queue);

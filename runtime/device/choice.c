@@ -31,16 +31,16 @@ static bool parse_device(const char *text, size_t length, cnc_device_id *id)
     return digits > 0 && digits <= 6 && stem + 1 + digits == length;
 }
 
-static cnc_status refuse(const char *whole, cnc_error *err)
+static cnc_status refuse(const char *name, const char *whole, cnc_error *err)
 {
-    cnc_fail(err, CNC_ERR_USAGE, "CNC_DEVICES is '%s', but must be 'auto' or a list of cpu", whole);
+    cnc_fail(err, CNC_ERR_USAGE, "%s is '%s', but must be 'auto' or a list of cpu", name, whole);
     for (int kind = 0; cnc_backend_name(kind); kind++)
         cnc_explain(err, ", %s[:N]", cnc_backend_name(kind));
     cnc_explain(err, " with at most %d devices", CNC_MAX_DEVICES);
     return CNC_ERR_USAGE;
 }
 
-cnc_status cnc_choice_parse(cnc_choice *choice, const char *text, cnc_error *err)
+cnc_status cnc_choice_parse(cnc_choice *choice, const char *name, const char *text, cnc_error *err)
 {
     choice->automatic = choice->cpu = !text || !*text || strcasecmp(text, "auto") == 0;
     choice->count = 0;
@@ -54,10 +54,10 @@ cnc_status cnc_choice_parse(cnc_choice *choice, const char *text, cnc_error *err
             choice->cpu = true;
         else if (choice->count == CNC_MAX_DEVICES ||
                  !parse_device(at, length, &choice->devices[choice->count++]))
-            return refuse(text, err);
+            return refuse(name, text, err);
         at += length + strspn(at + length, " \t");
         if (*at != ',')
-            return *at ? refuse(text, err) : CNC_OK;
+            return *at ? refuse(name, text, err) : CNC_OK;
     }
 }
 

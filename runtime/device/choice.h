@@ -21,8 +21,9 @@ typedef struct cnc_choice {
     cnc_device_id devices[CNC_MAX_DEVICES];
 } cnc_choice;
 
-/* Reads the option, which may be NULL. Loads nothing, so it sets only `kind` and `index`. */
-cnc_status cnc_choice_parse(cnc_choice *choice, const char *text, cnc_error *err);
+/* Reads the setting `name`, whose text may be NULL. Loads nothing, so it sets only `kind` and
+ * `index`. */
+cnc_status cnc_choice_parse(cnc_choice *choice, const char *name, const char *text, cnc_error *err);
 
 /* Asks the back ends, and fills in the rest. A named device that is absent is an error, and one
  * named twice is listed once. */

@@ -6,6 +6,7 @@
 
 #include "runtime/device/devices.h"
 #include "runtime/device/link.h"
+#include "runtime/device/permits.h"
 #include "runtime/device/placement.h"
 #include "runtime/device/program.h"
 #include "runtime/device/residence.h"
@@ -62,6 +63,7 @@ typedef struct cnc_step_queue {
 /* What waits for one request of the link. */
 typedef struct cnc_trip {
     uint64_t ticket;
+    double begun_at; /* if instances wait for its items, and there is a profile */
     cnc_buffer *buffers;
     size_t bytes;
     cnc_line to_finish;  /* launched, and not put until some outputs are on the host */
@@ -119,6 +121,7 @@ struct cnc_devices {
     cnc_store *store;
     cnc_sched *sched;
     cnc_choice choice;
+    cnc_permit *permits;     /* for each step */
     struct cnc_scout *scout; /* if they open in the background */
     atomic_bool abandoned;   /* the graph is being destroyed, so opening is pointless */
 

@@ -91,7 +91,11 @@ cnc_status cnc_devices_open(cnc_devices *devices, cnc_error *err)
     double start = cnc_now();
     cnc_choice *choice = &devices->choice;
     cnc_fail(err, CNC_OK, "%s", "");
-    if (cnc_choice_resolve(choice, err) != CNC_OK)
+    devices->permits = calloc((size_t)devices->store->type->step_count + 1, sizeof(cnc_permit));
+    if (!devices->permits)
+        return cnc_fail(err, CNC_ERR_MEMORY, "no memory to place the steps");
+    if (cnc_choice_resolve(choice, err) != CNC_OK ||
+        cnc_grant_permits(devices->permits, choice, devices->store->settings, err) != CNC_OK)
         return err->status;
 
     cnc_device *started[CNC_MAX_DEVICES] = {0};
@@ -157,11 +161,12 @@ cnc_devices *cnc_devices_create(cnc_store *store, cnc_sched *sched)
 {
     cnc_choice choice;
     cnc_error err;
-    if (cnc_choice_parse(&choice, store->options.devices, &err) != CNC_OK) {
+    if (cnc_choice_parse(&choice, "CNC_DEVICES", store->options.devices, &err) != CNC_OK) {
         cnc_store_fail(store, err.status, "%s", err.message);
         return NULL;
     }
-    bool opens_now = choice.count > 0 || needs_device(store->type);
+    bool opens_now =
+        choice.count > 0 || needs_device(store->type) || cnc_steps_add_devices(store->settings);
     if (!opens_now && !(choice.automatic && store->type->device_source && cnc_may_have_gpu()))
         return NULL;
 
@@ -194,6 +199,7 @@ void cnc_devices_destroy(cnc_devices *devices)
     for (int d = 0; d < devices->count; d++)
         free_device(devices->at[d]);
     cnc_placement_release(&devices->placement);
+    free(devices->permits);
     free(devices);
 }
 

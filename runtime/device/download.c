@@ -53,6 +53,7 @@ struct load {
     int slot;
     char *pinned;
     size_t filled;
+    cnc_timing *timing;
 };
 
 /* The next piece, if its request has ended and the parcel can take it and a table of moves. */
@@ -125,6 +126,7 @@ static void load_gathered(struct load *load)
     cnc_launch_from(link, &batch, table);
     link->backend->mark(link->driver, CNC_COMPUTE, CNC_EVENT_GATHERED);
     link->backend->await(link->driver, CNC_DOWNLOAD, CNC_EVENT_GATHERED);
+    load->timing = cnc_time_copy(&link->tracer, CNC_DOWNLOAD);
     link->backend->download(link->driver, CNC_DOWNLOAD, load->pinned, place, load->filled);
 }
 
@@ -149,6 +151,8 @@ static void load_directly(struct load *load)
     cnc_link *link = load->link;
     const cnc_piece *piece = next_piece(load);
     link->backend->await(link->driver, CNC_DOWNLOAD, ready_event(piece->ticket));
+    if (piece->bytes)
+        load->timing = cnc_time_copy(&link->tracer, CNC_DOWNLOAD);
     link->backend->download(link->driver, CNC_DOWNLOAD, load->pinned, link->slab,
                             sizeof(cnc_failure));
     do
@@ -169,6 +173,7 @@ static bool load_parcel(cnc_link *link)
         return false;
 
     (starts_small_run(down) ? load_gathered : load_directly)(&load);
+    cnc_time_end(&link->tracer, load.timing, load.filled - sizeof(cnc_failure));
     link->backend->mark(link->driver, CNC_DOWNLOAD, CNC_EVENT_ARRIVED + load.slot);
     down->loaded++;
     return true;

@@ -32,6 +32,19 @@ static void open_heap(cnc_device *device)
         cnc_heap_merge(&device->heap, first);
 }
 
+static void drop_forbidden_kernels(cnc_device *device)
+{
+    const cnc_devices *all = device->all;
+    uint32_t bit = 1U << (device->id - all->choice.devices);
+    cnc_kernel **kernels = device->program.kernels;
+    for (int s = 0; kernels && s < all->store->type->step_count; s++) {
+        if (kernels[s] && !(all->permits[s].devices & bit)) {
+            device->id->backend->drop_kernel(kernels[s]);
+            kernels[s] = NULL;
+        }
+    }
+}
+
 static void open_device(cnc_device *device)
 {
     cnc_devices *all = device->all;
@@ -41,8 +54,8 @@ static void open_device(cnc_device *device)
     device->memory_limit = asked && asked < memory ? asked : memory;
     int copiers =
         getenv("X_COPIERS") ? atoi(getenv("X_COPIERS")) : cnc_sched_workers(all->sched) / 3;
-    if (cnc_link_open(link, device->id, device->memory_limit, copiers, cnc_has_choice(all)) !=
-        CNC_OK)
+    bool timed = cnc_has_choice(all) || store->profile;
+    if (cnc_link_open(link, device->id, device->memory_limit, copiers, timed) != CNC_OK)
         return;
     if (all->abandoned) {
         cnc_fail(&link->err, CNC_ERR_UNAVAILABLE, "it is no longer needed");
@@ -50,7 +63,9 @@ static void open_device(cnc_device *device)
     }
     cnc_steps_program_build(&device->program, store->type, &device->agent->cx, device->id,
                             link->driver, &link->err);
+    drop_forbidden_kernels(device);
     open_heap(device);
+    cnc_tracer_open(&link->tracer, store->profile, device->id, link->driver, CNC_EVENT_TRACER);
 }
 
 static void close_device(cnc_device *device)
@@ -256,6 +271,7 @@ static bool settle(cnc_device *device, bool is_quiet)
     }
     if (!device->has_mail && is_quiet && !device->is_quiet) {
         cnc_meter_report(&device->agent->item_bytes);
+        cnc_tracer_flush(&device->link.tracer);
         device->is_quiet = true;
         pthread_cond_broadcast(&device->settled);
     }

@@ -10,6 +10,7 @@
 
 #include "runtime/device/choice.h"
 #include "runtime/device/copiers.h"
+#include "runtime/device/tracer.h"
 
 enum {
     CNC_PARCELS = 4,      /* pinned, for each direction */
@@ -28,7 +29,10 @@ enum {
     CNC_EVENT_ARRIVED,                                      /* for each parcel */
     CNC_EVENT_PACE = CNC_EVENT_ARRIVED + CNC_PARCELS,       /* two */
     CNC_EVENT_STOPWATCH = CNC_EVENT_PACE + 2,               /* two for each */
+    CNC_EVENT_TRACER = CNC_EVENT_STOPWATCH + 2 * CNC_STOPWATCHES,
 };
+
+_Static_assert(CNC_EVENT_TRACER + CNC_TRACER_EVENTS <= CNC_MAX_EVENTS, "too many events");
 
 typedef struct cnc_moves {
     int count;
@@ -88,6 +92,7 @@ typedef struct cnc_link {
     cnc_moves to_copy;
     cnc_uploads up;
     cnc_downloads down;
+    cnc_tracer tracer;
 } cnc_link;
 
 /* `link` is zeroed, and `id` outlasts it. Its staging areas are a small part of `memory`. */

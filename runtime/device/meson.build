@@ -11,12 +11,14 @@ runtime_sources += files(
   'kernel_cache.c',
   'link.c',
   'modules.c',
+  'permits.c',
   'placement.c',
   'program.c',
   'route.c',
   'scout.c',
   'table.c',
   'timing.c',
+  'tracer.c',
   'trips.c',
   'upload.c')
 runtime_sources += custom_target(

@@ -35,7 +35,7 @@ static void describe_step(const cnc_devices *devices, int step, cnc_step_cost *c
             places++;
             last = d;
         }
-    cost->may_use_cpu = devices->choice.cpu && type->cpu_affinity;
+    cost->may_use_cpu = devices->permits[step].cpu && type->cpu_affinity;
     cost->prefers_device = !cost->may_use_cpu || type->gpu_affinity > type->cpu_affinity;
     if (places == 0 || (cost->may_use_cpu && type->cpu_affinity > type->gpu_affinity))
         cost->fixed = CNC_ON_CPU;

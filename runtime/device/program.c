@@ -8,6 +8,7 @@
 #include <stdlib.h>
 
 #include "runtime/device/kernel_cache.h"
+#include "runtime/store/store.h"
 
 static const char *const copy_kernel[] = {
 #include "runtime/device/copy_kernel.inc"
@@ -174,9 +175,11 @@ static void choose_threads(cnc_steps_program *steps, const cnc_graph_type *type,
     static const int64_t any_tag[CNC_MAX_ARITY];
     for (int i = 0; i < type->step_count; i++) {
         const cnc_step_type *step = &type->steps[i];
-        if (!step->portable || !mentions(source, "CNC_THREADS_OF_", step->name))
+        int64_t wanted = cnc_agent_of(cx)->store->settings->steps[i].threads;
+        if (!step->portable || !(wanted || mentions(source, "CNC_THREADS_OF_", step->name)))
             continue;
-        int64_t wanted = step->threads ? step->threads(cx, any_tag) : default_threads(step, info);
+        if (!wanted)
+            wanted = step->threads ? step->threads(cx, any_tag) : default_threads(step, info);
         steps->threads[i] = cnc_fit_threads(info, wanted);
         fprintf(out, "#define CNC_THREADS_OF_%s %d\n", step->name, steps->threads[i]);
     }

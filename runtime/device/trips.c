@@ -2,6 +2,7 @@
  *
  * A trip that brings nothing still proves that the launches before it have succeeded. Every so many
  * launches get one, which bounds how far the host runs ahead. */
+#include "runtime/base/clock.h"
 #include "runtime/device/device.h"
 
 enum {
@@ -64,6 +65,9 @@ void cnc_device_begin_trip(cnc_device *device, bool anyway)
         !(is_awaited(trip) || device->unconfirmed >= (anyway ? 1 : LAUNCHES_PER_TRIP)))
         return;
     trip->ticket = cnc_request(&device->link);
+    if (device->link.tracer.profile && trip->buffers &&
+        (trip->to_finish.first || trip->to_forward.first))
+        trip->begun_at = cnc_now();
     device->trips_begun++;
     device->unconfirmed = 0;
 }
@@ -81,6 +85,8 @@ static void finish(cnc_device *device, cnc_instance *instance)
 
 static void end_trip(cnc_device *device, cnc_trip *trip)
 {
+    if (trip->begun_at > 0)
+        cnc_note_wait(&device->link.tracer, trip->begun_at);
     for (cnc_buffer *buffer = trip->buffers, *next; buffer; buffer = next) {
         next = cnc_residence_of(buffer)->next;
         cnc_note_arrival(buffer);

@@ -38,8 +38,10 @@ static void send_filled(cnc_link *link)
         return;
     cnc_copy_spans(link->copiers, up->to_pack.at, up->to_pack.count);
     up->to_pack.count = 0;
+    cnc_timing *timing = cnc_time_copy(&link->tracer, CNC_UPLOAD);
     link->backend->upload(link->driver, CNC_UPLOAD, landing_at(link, up->sent),
                           pinned_at(link, up->sent), up->filled - up->sent);
+    cnc_time_end(&link->tracer, timing, up->filled - up->sent);
     link->backend->mark(link->driver, CNC_UPLOAD, sent_event(up));
     link->backend->await(link->driver, CNC_COMPUTE, sent_event(up));
     up->sent = up->filled;

@@ -100,7 +100,7 @@ static cnc_status read_devices(const reading *r, const cnc_yaml *key, const cnc_
                                  (is_list ? value->at[i] : value)->text);
     if (!*list->text)
         return refuse(r, key, "devices needs a name, or a list of names");
-    return locate(r, value, cnc_choice_parse(&list->choice, list->text, r->err));
+    return locate(r, value, cnc_choice_parse(&list->choice, "devices", list->text, r->err));
 }
 
 static cnc_status read_step_devices(reading *r, const cnc_yaml *key, const cnc_yaml *value)

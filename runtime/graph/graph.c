@@ -8,6 +8,7 @@
 #include "runtime/graph/progress.h"
 #include "runtime/graph/stall.h"
 #include "runtime/graph/stats.h"
+#include "runtime/profile/trace.h"
 #include "runtime/store/reduction.h"
 
 enum { ROOM_FOR_STRIPS = 256 << 20 };
@@ -74,7 +75,8 @@ cnc_graph *cnc_graph_create_sized(const cnc_graph_type *type, const void *params
         cnc_store_fail(&graph->store, err.status, "%s", err.message);
     else if (cnc_store_init(&graph->store, &graph->settings) == CNC_OK &&
              (graph->host = cnc_agent_create(&graph->store)) &&
-             set_constants(graph->host, &graph->settings, params) == CNC_OK)
+             set_constants(graph->host, &graph->settings, params) == CNC_OK &&
+             cnc_start_profile(graph) == CNC_OK)
         graph->sched = cnc_sched_create(graph->host);
     if (graph->sched)
         graph->devices = cnc_devices_create(&graph->store, graph->sched);
@@ -119,6 +121,7 @@ cnc_status cnc_graph_run(cnc_graph *graph)
     cnc_reporter_stop(&reporter);
 
     cnc_write_stats(graph);
+    cnc_write_trace(store->profile, cnc_graph_error(graph), false);
     return cnc_store_failed(store) ? store->error.status : graph->stall.status;
 }
 
@@ -146,6 +149,8 @@ void cnc_graph_destroy(cnc_graph *graph)
         return;
     cnc_amend_stats(graph);
     cnc_devices_destroy(graph->devices);
+    cnc_write_trace(graph->store.profile, cnc_graph_error(graph), true);
+    cnc_profile_destroy(graph->store.profile);
     cnc_sched_destroy(graph->sched);
     cnc_store_release(&graph->store);
     cnc_settings_release(&graph->settings);

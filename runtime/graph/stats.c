@@ -3,7 +3,9 @@
 #include <errno.h>
 #include <inttypes.h>
 
+#include "runtime/base/draft.h"
 #include "runtime/base/values.h"
+#include "runtime/profile/findings.h"
 
 const cnc_stats *cnc_graph_stats(cnc_graph *graph)
 {
@@ -39,7 +41,7 @@ static void print_bytes(FILE *out, const char *label, uint64_t bytes)
               unit >= 0 ? units[unit] : "bytes");
 }
 
-static void print_summary(FILE *out, const char *name, const cnc_stats *stats)
+static void print_summary(FILE *out, const char *name, const cnc_stats *stats, cnc_profile *profile)
 {
     cnc_print(out, "%s: %" PRIu64 " steps in %.6f s, with %d worker%s\n", name, stats->steps,
               stats->run_seconds, stats->workers, stats->workers == 1 ? "" : "s");
@@ -52,9 +54,10 @@ static void print_summary(FILE *out, const char *name, const cnc_stats *stats)
     print_bytes(out, "peak in items", stats->peak_item_bytes);
     if (stats->setup_seconds > 0)
         cnc_print(out, "  %-16s %.6f s\n", "device setup", stats->setup_seconds);
+    cnc_print_findings(out, profile, stats);
 }
 
-static void print_json(FILE *out, const cnc_stats *stats)
+static void print_json(FILE *out, const cnc_stats *stats, cnc_profile *profile)
 {
     fprintf(out, "{\n  \"version\": %d,\n", CNC_STATS_VERSION);
     fprintf(out, "  \"workers\": %d,\n", stats->workers);
@@ -65,6 +68,7 @@ static void print_json(FILE *out, const cnc_stats *stats)
     fprintf(out, "  \"peak_item_bytes\": %" PRIu64 ",\n", stats->peak_item_bytes);
     cnc_print(out, "  \"run_seconds\": %.9f,\n", stats->run_seconds);
     cnc_print(out, "  \"setup_seconds\": %.9f,\n", stats->setup_seconds);
+    cnc_print_findings_json(out, profile, stats);
     fputs("  \"steps_by_device\": {", out);
     for (int d = 0; d < stats->device_count; d++) {
         fputs(d > 0 ? ", " : "", out);
@@ -74,22 +78,41 @@ static void print_json(FILE *out, const cnc_stats *stats)
     fputs("}\n}\n", out);
 }
 
-static bool write_json(const char *path, const cnc_stats *stats)
+static bool write_json(const char *path, const cnc_stats *stats, cnc_profile *profile)
 {
-    FILE *file = fopen(path, "we");
-    if (!file)
+    cnc_draft draft;
+    if (!cnc_draft_open(&draft, path))
         return false;
-    print_json(file, stats);
-    bool written = !ferror(file);
-    return fclose(file) == 0 && written;
+    print_json(draft.file, stats, profile);
+    return cnc_draft_publish(&draft);
+}
+
+/* The option is a flag, which asks for a summary, or else a file's name. */
+static bool wants_stats(const char *option, bool *summary)
+{
+    *summary = false;
+    return option && *option &&
+           (!cnc_parse_value((cnc_data_type)CNC_DATA_TYPE(bool), option, summary) || *summary);
+}
+
+cnc_status cnc_start_profile(cnc_graph *graph)
+{
+    cnc_store *store = &graph->store;
+    const char *trace = store->options.trace;
+    bool summary, is_tracing = trace && *trace;
+    if (is_tracing && !cnc_can_write(trace))
+        return cnc_store_fail(store, CNC_ERR_SYSTEM, "CNC_TRACE: cannot write '%s': %s", trace,
+                              strerror(errno));
+    if (is_tracing || wants_stats(store->options.stats, &summary))
+        store->profile = cnc_profile_create(store, is_tracing);
+    return cnc_store_status(store);
 }
 
 static void report(cnc_graph *graph, bool amending)
 {
     const char *where = graph->store.options.stats;
-    bool summary = false;
-    if (!where ||
-        (cnc_parse_value((cnc_data_type)CNC_DATA_TYPE(bool), where, &summary) && !summary))
+    bool summary;
+    if (!wants_stats(where, &summary))
         return;
 
     const cnc_stats *stats = cnc_graph_stats(graph);
@@ -100,8 +123,8 @@ static void report(cnc_graph *graph, bool amending)
     if (summary && amending)
         print_bytes(stderr, "fetched later", fetched);
     else if (summary)
-        print_summary(stderr, graph->store.type->name, stats);
-    else if (!write_json(where, stats))
+        print_summary(stderr, graph->store.type->name, stats, graph->store.profile);
+    else if (!write_json(where, stats, graph->store.profile))
         cnc_store_fail(&graph->store, CNC_ERR_SYSTEM, "CNC_STATS: cannot write '%s': %s", where,
                        strerror(errno));
 }

@@ -1,5 +1,7 @@
 #include "runtime/graph/trail.h"
 
+#include "runtime/store/probe.h"
+
 /* Maps here are keyed by a collection's index followed by a tuple. */
 
 /* An instance that was opened and waits. */
@@ -87,20 +89,8 @@ static missing *item_for(search *s, int items, const int64_t *key)
 static void ask(search *s, const cnc_entry *instance, cnc_step_function *function,
                 void (*note)(cnc_probe *, int, const int64_t *))
 {
-    const cnc_step_type *step = &s->type->steps[instance->key[0]];
-    size_t bytes = sizeof(cnc_instance) + (size_t)cnc_cell_count(step) * sizeof(cnc_cell);
-    cnc_instance *scratch = function ? cnc_alloc_zeroed(&s->host->cache, bytes) : NULL;
-    if (!scratch)
-        return;
     s->probe.item = note;
-    function(&s->host->cx, instance->key + 1, scratch->cells);
-    s->host->cx.failed = false;
-
-    for (int b = 0; b < step->inputs; b++)
-        if (scratch->cells[b].data)
-            cnc_free(&s->host->cache, scratch->cells[b].data,
-                     (size_t)scratch->cells[b].count * sizeof(cnc_cell));
-    cnc_free(&s->host->cache, scratch, bytes);
+    cnc_probe_step(s->host, &s->type->steps[instance->key[0]], function, instance->key + 1);
 }
 
 void cnc_note_output(cnc_context *cx, int items, const int64_t *key)

@@ -255,7 +255,7 @@ static cnc_status load(loading *l, cnc_input *input)
 
 cnc_status cnc_put_items_from(cnc_input *input, cnc_graph *graph, int items, cnc_error *err)
 {
-    const cnc_items_type *type = &graph->store.type->items[items];
+    const cnc_items_type *type = &graph->settings.type->items[items];
     loading l = {graph, items, type, &input->array, {.arity = type->arity}, err};
     cnc_status status = type->list_host_keys ? cnc_stated_keys(&l.keys, graph, items) : CNC_OK;
     if (status != CNC_OK)
@@ -270,7 +270,7 @@ cnc_status cnc_put_items_from(cnc_input *input, cnc_graph *graph, int items, cnc
 
 static cnc_status put_tags(const cnc_array *array, cnc_graph *graph, int tags, cnc_error *err)
 {
-    int arity = graph->store.type->tags[tags].arity;
+    int arity = graph->settings.type->tags[tags].arity;
     const cnc_extents *shape = &array->shape;
     if (arity > 1 && array->count > 0 && (!shape->count || shape->at[shape->count - 1] != arity)) {
         cnc_fail(err, CNC_ERR_USAGE, "expected a row of %d integers for each tag", arity);
@@ -285,7 +285,7 @@ static cnc_status put_tags(const cnc_array *array, cnc_graph *graph, int tags, c
 
 cnc_status cnc_put_tags_from(cnc_input *input, cnc_graph *graph, int tags, cnc_error *err)
 {
-    const cnc_tags_type *type = &graph->store.type->tags[tags];
+    const cnc_tags_type *type = &graph->settings.type->tags[tags];
     if (!input->path && type->arity > 0)
         return fail_absent(input, cnc_tag_name(type, NULL).text, err);
 

@@ -98,7 +98,7 @@ static void sort_without_repeats(cnc_keys *keys)
 
 cnc_status cnc_stated_keys(cnc_keys *keys, cnc_graph *graph, int items)
 {
-    const cnc_items_type *type = &graph->store.type->items[items];
+    const cnc_items_type *type = &graph->settings.type->items[items];
     *keys = (cnc_keys){.arity = type->arity};
     bool ordered = list_keys(keys, graph->host, type);
     if (graph->host->cx.failed || keys->count == 0 || (ordered && cnc_keys_fill_box(keys)))

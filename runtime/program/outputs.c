@@ -52,7 +52,7 @@ static void print_item(const int64_t *key, const void *data, int64_t length, voi
 
 cnc_status cnc_print_items(cnc_graph *graph, int items, cnc_error *err)
 {
-    writer w = {graph, &graph->store.type->items[items], stdout, ' '};
+    writer w = {graph, &graph->settings.type->items[items], stdout, ' '};
     if (visit_all(&w, items, print_item, &w, err) != CNC_OK)
         return err->status;
     if (fflush(stdout) != 0 || ferror(stdout))
@@ -109,7 +109,7 @@ cnc_status cnc_write_items(cnc_graph *graph, int items, const char *path, cnc_er
     if (!cnc_draft_open(&draft, path))
         return cnc_fail(err, CNC_ERR_SYSTEM, "%s", strerror(errno));
 
-    writer w = {graph, &graph->store.type->items[items], draft.file, separator_for(path)};
+    writer w = {graph, &graph->settings.type->items[items], draft.file, separator_for(path)};
     if ((!w.separator && write_npy_header(&w, items, err) != CNC_OK) ||
         visit_all(&w, items, write_elements, &w, err) != CNC_OK) {
         cnc_draft_discard(&draft);

@@ -9,6 +9,7 @@
 
 #include <pthread.h>
 
+#include "runtime/profile/profile.h"
 #include "runtime/sched/deque.h"
 #include "runtime/sched/intake.h"
 #include "runtime/sched/offload.h"
@@ -20,6 +21,7 @@ typedef struct cnc_worker {
 
     _Alignas(CNC_CACHE_LINE) cnc_sched *sched;
     cnc_agent *agent;
+    cnc_track *track; /* if there is a profile */
     pthread_t thread;
     int index;
 

@@ -55,6 +55,8 @@ cnc_sched *cnc_sched_create(cnc_agent *host)
     sched->lull = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
     for (int w = 0; w < sched->workers; w++) {
         sched->crew[w].sched = sched;
+        sched->crew[w].track =
+            cnc_track_create(store->profile, CNC_WORKER_TRACK, w, "worker %d", w);
         sched->crew[w].index = sched->crew[w].victim = w;
         sched->crew[w].chunk = 1;
     }

@@ -99,30 +99,46 @@ static inline cnc_instance *choose_next(cnc_worker *worker)
     return next ? next : next_in_store(worker);
 }
 
-static inline void run(cnc_worker *worker, cnc_instance *instance)
+/* False if a device took it. */
+static inline __attribute__((always_inline)) bool run(cnc_worker *worker, cnc_instance *instance)
 {
     cnc_agent *agent = worker->agent;
     cnc_offload *offload = worker->sched->offload;
     if (offload && instance->parts == 0 && offload->take(offload, agent, instance))
-        return;
+        return false;
 
     if (instance->type->parallel == CNC_GRID) {
         cnc_worker_run_grid(worker, instance);
-        return;
+        return true;
     }
     cnc_instance_make_outputs(agent, instance);
     if (cnc_instance_run(agent, instance))
         cnc_instance_finish(agent, instance);
+    return true;
+}
+
+static __attribute__((noinline)) void run_timed(cnc_worker *worker, cnc_instance *instance)
+{
+    cnc_track_begin(worker->track, instance);
+    cnc_track_end(worker->track, worker->agent, run(worker, instance));
 }
 
 void cnc_worker_work(cnc_worker *worker, cnc_instance *first)
 {
     const cnc_store *store = worker->sched->store;
+    cnc_track *track = worker->track;
+    if (track)
+        cnc_track_resume(track, worker->agent);
     for (cnc_instance *next = first; !cnc_store_failed(store); next = NULL) {
         if (!next && !(next = choose_next(worker)))
             break;
-        run(worker, next);
+        if (__builtin_expect(track != NULL, 0) && !cnc_track_skips(track, next->step))
+            run_timed(worker, next);
+        else
+            run(worker, next);
     }
+    if (track)
+        cnc_track_pause(track, worker->agent);
 
     cnc_offload *offload = worker->sched->offload;
     if (offload)

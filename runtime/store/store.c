@@ -23,7 +23,7 @@ cnc_status cnc_store_init(cnc_store *store, const cnc_settings *settings)
 {
     const cnc_graph_type *type = store->type = settings->type;
     store->options = settings->options;
-    store->step_settings = settings->steps;
+    store->settings = settings;
     store->pool = cnc_pool_create();
     if (!store->pool)
         return cnc_store_fail(store, CNC_ERR_MEMORY, "no memory for the graph");

@@ -34,7 +34,8 @@ typedef struct cnc_store {
     const cnc_graph_type *type;
     const void *constants;
     cnc_options options;
-    const cnc_step_settings *step_settings;
+    const cnc_settings *settings;
+    struct cnc_profile *profile; /* or NULL */
     cnc_pool *pool;
     cnc_items *items;
     cnc_pages *tags;

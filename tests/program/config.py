@@ -62,7 +62,7 @@ class GeneratedMain(ConfigTest):
             ("workers: [1, 2]", "1: workers needs one value"),
             ("workers:", "1: workers needs one value"),
             ("workers: 1\n\nworkers: 2", "3: workers was already given on line 1"),
-            ("\ndevices: [cpu, gpu]", "2: CNC_DEVICES is 'cpu,gpu'"),
+            ("\ndevices: [cpu, gpu]", "2: devices is 'cpu,gpu'"),
             ("version: 2\nnovelty: 1", "1: version is '2', but must be 1"),
             ("parameters:\n  m: 1", "2: chains has no parameter 'm', only: n width"),
             ("parameters:\n  n: 1.5", "2: n is '1.5', but must be an integer"),

@@ -5,14 +5,25 @@ if system_python.found() and run_command(python, '-c', 'import numpy', check: fa
   python = system_python
 endif
 
-foreach name : ['control', 'npy', 'text'] + (yaml.found() ? ['config'] : [])
+program_environment = cnc_environment + {
+  'PYTHONDONTWRITEBYTECODE': '1',
+  'XDG_CACHE_HOME': meson.current_build_dir() / 'cache',
+}
+
+foreach name : ['control', 'npy', 'text', 'timeline'] + (yaml.found() ? ['config'] : [])
   test(name, python,
     args: files(name + '.py'),
-    env: cnc_environment + {
-      'PYTHONDONTWRITEBYTECODE': '1',
-      'XDG_CACHE_HOME': meson.current_build_dir() / 'cache',
-    },
+    env: program_environment,
     depends: core,
     suite: 'program',
+    timeout: 300)
+endforeach
+
+foreach kind : yaml.found() ? ['opencl', 'cuda'] : []
+  test('steps on ' + kind, python,
+    args: files('devices.py'),
+    env: program_environment + {'CNC_DEVICES': kind},
+    depends: core,
+    suite: ['program', kind],
     timeout: 300)
 endforeach
