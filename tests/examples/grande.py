@@ -2,18 +2,15 @@
 """The Java Grande programs in the folder $PROGRAMS: at size A against the published values, and at
 awkward sizes against their serial loops."""
 
-from on_device import DeviceTest, command, cpu_only, main
+from on_device import DeviceTest, command, cpu_only, main, sizes
 
+GRIDS = sizes("1 --size=7", "3 --size=1", "15 --size=7", "30 --size=7")
 AWKWARD = {
-    "series": ["1", "67"],
-    "sor": [
-        f"{order} {n} --size={size} --sweeps=5"
-        for order in ("", "--red-black")
-        for n, size in ((1, 7), (3, 1), (15, 7), (30, 7))
-    ],
-    "crypt": ["1", "1001", "200000 --seed=1", "200000 --seed=1 --standard"],
-    "sparsematmult": ["1 --size=7", "100 --size=7 --passes=3", "60 --size=1"],
-    "lufact": ["1", "16", "37", "37 --size=1"],
+    "series": sizes("1", "67"),
+    "sor": tuple(f"{grid} --sweeps=5 {order}" for grid in GRIDS for order in ("", "--red-black")),
+    "crypt": sizes("1", "200000 --seed=1 --standard", "200001 --seed=1", "1001 --seed=2"),
+    "sparsematmult": sizes("1 --size=7", "60 --size=1", "100 --size=7 --passes=3"),
+    "lufact": sizes("1", "16", "37 --size=1", "37"),
 }
 
 

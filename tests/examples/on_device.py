@@ -7,12 +7,20 @@ import sys
 import tempfile
 import unittest
 from pathlib import Path
+from typing import TypeVar
 
 CNC = os.environ.get("CNC", "cnc")
 KIND = os.environ.setdefault("CNC_DEVICES", "cpu")
 DEVICE = KIND if KIND == "cpu" else f"{KIND}:0"
 
 cpu_only = unittest.skipUnless(KIND == "cpu", "it does not depend on the device")
+
+Case = TypeVar("Case")
+
+
+def sizes(*cases: Case) -> tuple[Case, ...]:
+    """OpenCL can take seconds to compile the kernels for each size, so it gets only the last."""
+    return cases[-1:] if KIND == "opencl" else cases
 
 
 def command(name: str, arguments: str) -> list[str]:

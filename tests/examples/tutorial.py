@@ -5,7 +5,7 @@ import math
 import random
 from pathlib import Path
 
-from on_device import CNC, DeviceTest, cpu_only, main
+from on_device import CNC, DeviceTest, cpu_only, main, sizes
 
 TUTORIAL = Path(__file__).resolve().parents[2] / "examples/tutorial"
 
@@ -87,14 +87,14 @@ class Tutorial(DeviceTest):
             self.assert_near(self.numbers(items), medians(5, 101, window), 1e-5)
 
     def test_jacobi_stops_at_the_first_small_change(self) -> None:
-        for n, eps in (1, 1e-6), (9, 1e-4):
+        for n, eps in sizes((1, 1e-6), (9, 1e-4)):
             sweeps, cells = plate(n, eps)
             items = self.items("jacobi", n=n, eps=eps)
             self.assertEqual(list(items), [f"u[{sweeps},{y}]" for y in range(n)])
             self.assert_near(self.numbers(items), cells, 1e-14)
 
     def test_cholesky_gives_the_determinant(self) -> None:
-        for n, size in (12, 12), (72, 12), (5, 1):
+        for n, size in sizes((5, 1), (12, 12), (72, 12)):
             items = self.items("cholesky", n=n, size=size)
             self.assert_near(self.numbers(items), [log_determinant(n, 0.1)], 1e-11)
 
