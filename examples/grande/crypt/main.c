@@ -127,8 +127,11 @@ int main(int argc, char **argv)
     make_decryption_keys(problem.subkeys[DECRYPT], problem.subkeys[ENCRYPT]);
     problem.plain = make_text(problem.blocks, seed);
 
-    const struct solvers solvers = {
-        .graph = solve_graph, .openmp = solve_openmp, .compare = compare, .validate = validate};
+    const struct solvers solvers = {.graph = solve_graph,
+                                    .openmp = solve_openmp,
+                                    .serial = solve_serial,
+                                    .compare = compare,
+                                    .validate = validate};
     uint64_t *cipher = solve(&solvers, &problem, 2 * (size_t)problem.blocks, sizeof *cipher);
     printf("first ");
     for (int byte = 0; byte < 8; byte++)

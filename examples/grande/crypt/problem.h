@@ -15,6 +15,6 @@ struct problem {
     uint64_t *plain;
 };
 
-solver solve_openmp;
+solver solve_serial, solve_openmp;
 
 #endif
