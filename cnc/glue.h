@@ -271,6 +271,9 @@ CNC_API void cnc_put_range(cnc_context *cx, int range, const int64_t *captured);
 /* As a strip finishes. */
 CNC_API void cnc_count_members(cnc_context *cx, int64_t members);
 
+/* Lets other workers start what the running body has made ready, instead of at its end. */
+CNC_HOT_API void cnc_share(cnc_context *cx);
+
 /* Stalls the run unless the item is there. */
 CNC_API void cnc_expect(cnc_context *cx, int items, const int64_t *key);
 /* Sets the greatest value put at the `$last` component. With none, stalls the run. */

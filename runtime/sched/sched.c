@@ -61,6 +61,7 @@ cnc_sched *cnc_sched_create(cnc_agent *host)
         sched->crew[w].chunk = 1;
     }
     sched->crew[0].agent = host;
+    host->worker = &sched->crew[0];
     return sched;
 }
 
@@ -130,6 +131,7 @@ static bool start_thread(cnc_sched *sched, cnc_worker *worker)
 {
     if (!worker->agent && !(worker->agent = cnc_agent_create(sched->store)))
         return false;
+    worker->agent->worker = worker;
 
     int error = cnc_thread_start(&worker->thread, run_thread, worker);
     if (error)

@@ -85,6 +85,7 @@ struct cnc_agent {
     cnc_instance *ready;      /* the newest first */
     struct cnc_range *ranges; /* likewise */
 
+    struct cnc_worker *worker; /* that owns it, if one does */
     cnc_agent *next;
     cnc_meter item_bytes;
     cnc_cache cache;
