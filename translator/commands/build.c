@@ -5,18 +5,23 @@
 #include "translator/commands/arguments.h"
 #include "translator/commands/commands.h"
 #include "translator/commands/generate.h"
+#include "translator/commands/habanero.h"
 #include "translator/commands/program.h"
 #include "translator/commands/report.h"
 
 static bool build(struct arena *arena, struct recipe *recipe, word_list flags, const char *output)
 {
-    EACH (source, recipe->sources)
-        if (access(source, R_OK) != 0)
-            return file_error("read", source);
-    if (!find_toolchain(arena, &recipe->tools))
+    word_list operands = recipe->sources;
+    recipe->sources = (word_list){0};
+    EACH (path, operands) {
+        if (access(path, R_OK) != 0)
+            return file_error("read", path);
+        ADD_WORDS(arena, ends_with(path, TUNING_ENDING) ? &recipe->tunings : &recipe->sources,
+                  path);
+    }
+    if (!find_toolchain(arena, &recipe->tools) || !add_default_sources(arena, recipe))
         return false;
     add_flags(arena, &recipe->tools, flags);
-    add_default_sources(arena, recipe);
 
     struct program program;
     if (!build_program(arena, recipe, &program) || !check_not_an_input(output, program.inputs))
@@ -34,6 +39,7 @@ int command_build(struct arena *arena, int argc, char **argv)
     word_list flags = {0};
     const struct command_option options[] = {
         {"-o", .value = &output, .required = "a file to write"},
+        {"--tuning", .values = &recipe.tunings},
         {"--no-plan", .flag = &recipe.no_plan},
         {"--shared", .flag = &shared},
         {0}};

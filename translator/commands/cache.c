@@ -74,6 +74,8 @@ const char *cache_entry(struct arena *arena, const struct recipe *recipe)
     line(&key, "%s\n%s\n%d", graph, recipe->graph_path, recipe->no_plan);
     EACH (source, recipe->sources)
         line(&key, "%s", source);
+    EACH (tuning, recipe->tunings)
+        line(&key, "%s", tuning);
     line(&key, "%s", describe_toolchain(arena, &recipe->tools));
     return arena_printf(arena, "%s/%.64s-%s", folder, without_ending(arena, file_name_of(graph)),
                         hash_of(arena, bytes_of(key.text)));

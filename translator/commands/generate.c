@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "translator/commands/files.h"
+#include "translator/commands/habanero.h"
 #include "translator/commands/load.h"
 #include "translator/commands/report.h"
 
@@ -11,9 +12,18 @@ const char *beside_graph(struct arena *arena, const char *graph_path, const char
     return arena_printf(arena, "%s%s", without_ending(arena, graph_path), ending);
 }
 
-bool begin_translation(struct arena *arena, const char *graph_path, struct translation *t)
+bool begin_translation(struct arena *arena, const char *graph_path, word_list tunings,
+                       struct translation *t)
 {
     t->graph = load_graph(arena, graph_path);
+    if (t->graph && t->graph->habanero) {
+        t->header_name = arena_printf(arena, "%s.h", t->graph->name);
+        t->habanero = load_habanero(arena, t->graph, tunings);
+        return t->habanero;
+    }
+    if (t->graph && tunings.count)
+        return command_error("'%s' is for a Habanero graph; write 'priority=' in this one",
+                             tunings.at[0]);
     t->plan = t->graph ? load_plan(arena, t->graph) : NULL;
     t->strips = t->plan && !t->no_plan ? find_strips(arena, t->graph, t->plan) : NULL;
     t->header_name = beside_graph(arena, file_name_of(graph_path), ".cnc.h");
@@ -45,6 +55,8 @@ static const char *source_with(struct arena *arena, const struct graph *graph,
 bool embed_kernels(struct arena *arena, struct translation *t, struct device_files *files,
                    word_list macros)
 {
+    if (t->habanero)
+        return true;
     struct diag diag = stderr_diag();
     struct device_files again = *files;
     t->device_source = source_with(arena, t->graph, files, macros, &diag);
@@ -62,14 +74,17 @@ static bool write_output(const struct writer *w, const char *path)
 bool write_translation(struct arena *arena, const struct translation *t, const char *folder,
                        struct generated_files *files)
 {
+    if (!make_folder(arena, folder, 0777))
+        return file_error("make the folder", folder);
+    if (t->habanero)
+        return write_habanero(arena, t->habanero, folder, files);
+
     struct writer header = {.arena = arena}, glue = {.arena = arena};
     emit_header(&header, t);
     emit_glue(&glue, t);
 
     files->header = path_in(arena, folder, t->header_name);
     files->glue = arena_printf(arena, "%s.c", without_ending(arena, files->header));
-    if (!make_folder(arena, folder, 0777))
-        return file_error("make the folder", folder);
     return write_output(&header, files->header) && write_output(&glue, files->glue);
 }
 

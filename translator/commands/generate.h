@@ -14,7 +14,8 @@ const char *beside_graph(struct arena *arena, const char *graph_path, const char
 bool check_header_name(const char *name);
 
 /* Reads and plans the graph, and sets all of `t` that follows from the graph alone. */
-bool begin_translation(struct arena *arena, const char *graph_path, struct translation *t);
+bool begin_translation(struct arena *arena, const char *graph_path, word_list tunings,
+                       struct translation *t);
 
 /* Adds the source that devices will compile, given `macros` as `-D` spells them. */
 bool embed_kernels(struct arena *arena, struct translation *t, struct device_files *files,
@@ -24,7 +25,7 @@ struct generated_files {
     const char *header, *glue;
 };
 
-/* Writes G.cnc.h and G.cnc.c in `folder`, and sets their paths. */
+/* Writes G.cnc.h, or a Habanero graph's headers, and G.cnc.c in `folder`, and sets their paths. */
 bool write_translation(struct arena *arena, const struct translation *t, const char *folder,
                        struct generated_files *files);
 

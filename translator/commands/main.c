@@ -14,6 +14,7 @@ struct command {
     const char *arguments, *summary, *details;
 };
 
+#define TUNING_HELP "  --tuning FILE   take a Habanero graph's priorities from a .cnct file\n"
 #define NO_PLAN_HELP "  --no-plan       make every step wait for its inputs dynamically\n"
 
 static const struct command commands[] = {
@@ -23,7 +24,7 @@ static const struct command commands[] = {
      NO_PLAN_HELP "Other arguments go to the program: `cnc run G.cnc --help` lists them.\n"},
     {"build", command_build, "G.cnc [SOURCES...] -o EXE [--no-plan] [--shared] [-- FLAGS]",
      "Build a program from a graph, G.c, G.kernels.c and other sources",
-     "  -o EXE          the program to write\n" NO_PLAN_HELP
+     "  -o EXE          the program to write\n" NO_PLAN_HELP TUNING_HELP
      "  --shared        make a shared library instead\n"
      "  -- FLAGS        more flags for the compiler and the linker\n"},
     {"translate", command_translate, "G.cnc -o DIR [OPTIONS...]",
@@ -31,7 +32,8 @@ static const struct command commands[] = {
      "  -o DIR          the folder to write them in\n"
      "  -I DIR          a folder with headers that G.kernels.c includes\n"
      "  -D NAME[=VALUE] a macro for G.kernels.c, when a device compiles it\n"
-     "  --depfile FILE  list the files that were read, for Make or Ninja\n" NO_PLAN_HELP},
+     "  --depfile FILE  list the files that were read, for Make or Ninja\n" NO_PLAN_HELP
+         TUNING_HELP},
     {"check", command_check, "G.cnc [--explain]", "Report the mistakes in a graph",
      "  --explain       say how each collection is scheduled and freed, and why\n"},
     {"stubs", command_stubs, "G.cnc", "Write an empty body for each step, in G.kernels.c and G.c",

@@ -5,6 +5,7 @@
 
 #include "translator/commands/depfile.h"
 #include "translator/commands/generate.h"
+#include "translator/commands/habanero.h"
 #include "translator/commands/jobs.h"
 #include "translator/commands/report.h"
 
@@ -29,14 +30,21 @@ static const char *source_named_like(const struct recipe *recipe, const char *pa
     return NULL;
 }
 
-void add_default_sources(struct arena *arena, struct recipe *recipe)
+bool add_source_if_present(struct arena *arena, struct recipe *recipe, const char *path)
 {
+    if (is_file(path) && !source_named_like(recipe, path))
+        PUSH(arena, recipe->sources, path);
+    return source_named_like(recipe, path);
+}
+
+bool add_default_sources(struct arena *arena, struct recipe *recipe)
+{
+    if (is_habanero_file(arena, recipe->graph_path))
+        return add_habanero_project(arena, recipe);
     const char *endings[] = {KERNELS_ENDING, ".c"};
-    for (size_t i = 0; i < sizeof endings / sizeof *endings; i++) {
-        const char *path = beside_graph(arena, recipe->graph_path, endings[i]);
-        if (is_file(path) && !source_named_like(recipe, path))
-            PUSH(arena, recipe->sources, path);
-    }
+    for (size_t i = 0; i < sizeof endings / sizeof *endings; i++)
+        add_source_if_present(arena, recipe, beside_graph(arena, recipe->graph_path, endings[i]));
+    return true;
 }
 
 static bool translate(struct build *b)
@@ -44,7 +52,7 @@ static bool translate(struct build *b)
     struct arena *arena = b->arena;
     const char *path = b->recipe->graph_path;
     b->translation.no_plan = b->recipe->no_plan;
-    if (!begin_translation(arena, path, &b->translation))
+    if (!begin_translation(arena, path, b->recipe->tunings, &b->translation))
         return false;
     EACH (package, b->translation.graph->links)
         if (!add_package(arena, &b->tools, package))
@@ -63,6 +71,7 @@ static bool translate(struct build *b)
         return false;
 
     PUSH(arena, b->inputs, path);
+    add_word_list(arena, &b->inputs, b->recipe->tunings);
     add_word_list(arena, &b->inputs, device.read);
     add_word_list(arena, &b->inputs, toolchain_inputs(arena, &b->tools));
     return true;
@@ -152,7 +161,7 @@ static bool compile(struct build *b)
     return compiled;
 }
 
-static bool calls_undefined(word_list linker_lines, const char *symbol)
+bool calls_undefined(word_list linker_lines, const char *symbol)
 {
     EACH (text, linker_lines) {
         const char *complaint = strstr(text, "undefined ");
@@ -167,6 +176,8 @@ static bool calls_undefined(word_list linker_lines, const char *symbol)
 /* Says in the graph's words what the linker said. Returns whether a body was missing. */
 static bool report_missing_bodies(const struct build *b, const char *linker_errors)
 {
+    if (b->translation.habanero)
+        return report_missing_functions(b->arena, b->translation.habanero, linker_errors);
     const struct graph *graph = b->translation.graph;
     word_list lines = split_at(b->arena, linker_errors, '\n');
     struct diag diag = stderr_diag();

@@ -8,6 +8,7 @@
 struct recipe {
     const char *graph_path;
     word_list sources; /* C and C++ files, objects and libraries */
+    word_list tunings; /* of a Habanero graph */
     struct toolchain tools;
     bool no_plan;
     const char *library_name; /* of a shared library to make instead; or NULL */
@@ -18,8 +19,14 @@ struct program {
     word_list inputs; /* every file that went into it */
 };
 
-/* Adds G.kernels.c and G.c from beside the graph, unless a source has the same file name. */
-void add_default_sources(struct arena *arena, struct recipe *recipe);
+/* Adds nothing if a source has the same file name. False if there is no such source or file. */
+bool add_source_if_present(struct arena *arena, struct recipe *recipe, const char *path);
+
+/* Adds G.kernels.c and G.c from beside the graph, or a Habanero program's files and flags. The
+ * toolchain must have been found. */
+bool add_default_sources(struct arena *arena, struct recipe *recipe);
+
+bool calls_undefined(word_list linker_lines, const char *symbol);
 
 /* Leaves no file behind. Errors, the compiler's too, are reported on stderr. */
 bool build_program(struct arena *arena, const struct recipe *recipe, struct program *program);

@@ -58,8 +58,7 @@ int command_run(struct arena *arena, int argc, char **argv)
 
     PUSH(arena, command, without_ending(arena, file_name_of(recipe.graph_path)));
     add_word_list(arena, &command, arguments);
-    add_default_sources(arena, &recipe);
-    if (find_toolchain(arena, &recipe.tools))
+    if (find_toolchain(arena, &recipe.tools) && add_default_sources(arena, &recipe))
         run(arena, &recipe, word_array(arena, command));
     return EXIT_FAILURE;
 }

@@ -6,6 +6,7 @@
 #include "translator/commands/commands.h"
 #include "translator/commands/files.h"
 #include "translator/commands/generate.h"
+#include "translator/commands/habanero.h"
 #include "translator/commands/report.h"
 
 static bool has_steps(const struct graph *graph, bool portable)
@@ -43,7 +44,9 @@ int command_stubs(struct arena *arena, int argc, char **argv)
     if (!path)
         return EXIT_USAGE;
     struct translation t = {0};
-    bool done = begin_translation(arena, path, &t) && write_stubs(arena, &t, true) &&
-                write_stubs(arena, &t, false);
+    if (!begin_translation(arena, path, (word_list){0}, &t))
+        return EXIT_FAILURE;
+    bool done = t.habanero ? write_skeleton(arena, t.habanero, path)
+                           : write_stubs(arena, &t, true) && write_stubs(arena, &t, false);
     return done ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -25,12 +25,13 @@ int command_translate(struct arena *arena, int argc, char **argv)
     struct translation t = {0};
     struct device_files device = {0};
     const char *folder = NULL, *depfile = NULL;
-    word_list macros = {0};
+    word_list macros = {0}, tunings = {0};
     const struct command_option options[] = {
         {"-o", .value = &folder, .required = "a folder to write in"},
         {"-I", .values = &device.include_paths},
         {"-D", .values = &macros},
         {"--depfile", .value = &depfile},
+        {"--tuning", .values = &tunings},
         {"--no-plan", .flag = &t.no_plan},
         {0}};
     const struct command_line syntax = {"a graph file", .options = options};
@@ -41,7 +42,9 @@ int command_translate(struct arena *arena, int argc, char **argv)
     struct generated_files files;
     device.kernels = beside_graph(arena, path, KERNELS_ENDING);
     PUSH(arena, device.include_paths, folder_of(arena, path));
-    bool done = begin_translation(arena, path, &t) && embed_kernels(arena, &t, &device, macros) &&
+    add_word_list(arena, &device.read, tunings);
+    bool done = begin_translation(arena, path, tunings, &t) &&
+                embed_kernels(arena, &t, &device, macros) &&
                 write_translation(arena, &t, folder, &files) &&
                 (!depfile || write_depfile(arena, depfile, path, device.read, &files));
     return done ? EXIT_SUCCESS : EXIT_FAILURE;

@@ -13,6 +13,8 @@ struct translation {
 
     const struct strips *strips; /* or NULL */
     const char *strips_device_source;
+
+    const struct habanero *habanero; /* instead of a plan, for the emitters in habanero/ */
 };
 
 /* G.cnc.h: the host API, and what the step macros expand to. */

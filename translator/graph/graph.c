@@ -45,9 +45,11 @@ static void add_includes_and_links(struct builder *b)
 
 static void build(struct builder *b)
 {
-    if (b->tree->notation == NOTATION_HABANERO)
+    if (b->tree->notation == NOTATION_HABANERO) {
+        b->graph->habanero = b->tree;
         report_unsupported(b, b->tree->notation_span,
-                           "graphs in Habanero's notation can be checked, but not translated");
+                           "a Habanero graph only describes what its steps may put");
+    }
     if (strcmp(b->graph->name, "cnc") == 0)
         report_unsupported(b, (struct span){b->graph->source, 0, 0},
                            "a graph named 'cnc' would clash with the runtime; rename the file");

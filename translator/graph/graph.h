@@ -142,6 +142,9 @@ struct graph {
      * without saying so in the graph. */
     bool published;
 
+    /* Of a graph in Habanero's notation, which is translated from this alone; else NULL. */
+    const struct tree *habanero;
+
     /* The first construct that is valid in its notation but that no C can be generated for, and a
      * sentence that names it; else NULL. Only names, arities and the lists of references are
      * reliable in such a graph. */

@@ -157,8 +157,9 @@ static void check_step(struct builder *b, const struct step_entry *entry)
     const struct step *step = &entry->step;
     if (*step->name == '$')
         return;
-    if (!entry->has_body && b->tree->notation == NOTATION_HABANERO) {
-        report_mistake(b, step->span, "the step '%s' is not declared", step->name);
+    if (b->graph->habanero) {
+        if (!entry->has_body)
+            report_mistake(b, step->span, "the step '%s' is not declared", step->name);
         return;
     }
     if (step->prescribers.count)
@@ -180,7 +181,8 @@ void warn_of_slips(struct builder *b)
 {
     EACH (entry, b->step_entries)
         check_step(b, entry);
-    check_items(b);
+    if (!b->graph->habanero) /* whose steps may put more than it says */
+        check_items(b);
     EACH (entry, b->tag_entries)
         check_tags(b, entry);
     EACH (head, b->heads)

@@ -104,6 +104,8 @@ static struct term *parse_primary(struct parser *p)
             p->tree->ranks = span;
         return new_term(p, TERM_RANKS, NULL, span);
     }
+    if (p->tree->notation == NOTATION_TUNING && take(p, "$id"))
+        return new_term(p, TERM_NAME, "$ID", span);
     if (take(p, "$last")) {
         mark(p, MARK_OURS, span);
         return new_term(p, TERM_LAST, NULL, span);

@@ -1,0 +1,184 @@
+#include "translator/commands/habanero.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "translator/commands/jobs.h"
+#include "translator/commands/report.h"
+
+bool is_habanero_file(struct arena *arena, const char *graph_path)
+{
+    const struct source *source = is_file(graph_path) ? source_read(arena, graph_path) : NULL;
+    return source && is_habanero(arena, source);
+}
+
+word_list tunings_or_default(struct arena *arena, const char *graph_path, word_list tunings)
+{
+    const char *beside = beside_graph(arena, graph_path, TUNING_ENDING);
+    if (!tunings.count && is_file(beside))
+        PUSH(arena, tunings, beside);
+    return tunings;
+}
+
+static bool tune(struct arena *arena, struct habanero *h, const char *path, struct diag *diag)
+{
+    if (!ends_with(path, TUNING_ENDING))
+        return command_error("the name of a tuning file ends in " TUNING_ENDING ", unlike '%s'",
+                             path);
+    const struct source *source = source_read(arena, path);
+    return source ? habanero_tune(h, source, diag) : file_error("read", path);
+}
+
+const struct habanero *load_habanero(struct arena *arena, const struct graph *graph,
+                                     word_list tunings)
+{
+    struct diag diag = stderr_diag();
+    struct habanero *h = habanero_read(arena, graph, &diag);
+    tunings = tunings_or_default(arena, graph->source->path, tunings);
+    EACH (path, tunings)
+        if (!h || !tune(arena, h, path, &diag))
+            return NULL;
+    return h;
+}
+
+bool write_habanero(struct arena *arena, const struct habanero *h, const char *folder,
+                    struct generated_files *files)
+{
+    habanero_files made = habanero_emit(h);
+    files->header = path_in(arena, folder, made.at[0].name);
+    files->glue = path_in(arena, folder, made.at[1].name);
+    EACH (file, made) {
+        const char *path = path_in(arena, folder, file.name);
+        if (!replace_file(arena, path, bytes_of(file.text), 0666))
+            return file_error("write", path);
+    }
+    return true;
+}
+
+/* ---- Sources and flags ---- */
+
+static bool add_sources_beside(struct arena *arena, struct recipe *recipe)
+{
+    const char *folder = folder_of(arena, recipe->graph_path);
+    const char *prefix = beside_graph(arena, file_name_of(recipe->graph_path), "_");
+    add_source_if_present(arena, recipe, path_in(arena, folder, "Main.c"));
+    add_source_if_present(arena, recipe, beside_graph(arena, recipe->graph_path, ".c"));
+
+    struct dirent **entries;
+    int count = scandir(folder, &entries, NULL, alphasort);
+    if (count < 0)
+        return file_error("list", folder);
+    for (int i = 0; i < count; i++) {
+        const char *name = entries[i]->d_name;
+        if (starts_with(name, prefix) && ends_with(name, ".c"))
+            add_source_if_present(arena, recipe, path_in(arena, folder, name));
+        free(entries[i]);
+    }
+    free(entries);
+    return true;
+}
+
+static const char *from_folder(struct arena *arena, const char *folder, const char *path)
+{
+    return *path == '/' ? path : path_in(arena, folder, path);
+}
+
+/* Make would have run the compiler in `folder`. */
+static word_list flags_from_folder(struct arena *arena, const char *folder, word_list flags)
+{
+    word_list moved = {0};
+    bool follows_option = false;
+    EACH (flag, flags) {
+        bool is_option = starts_with(flag, "-I") || starts_with(flag, "-L");
+        if (follows_option || ends_with(flag, ".a") || ends_with(flag, ".o"))
+            flag = *flag == '-' ? flag : from_folder(arena, folder, flag);
+        else if (is_option && flag[2])
+            flag = arena_printf(arena, "%.2s%s", flag, from_folder(arena, folder, flag + 2));
+        follows_option = is_option && !flag[2];
+        PUSH(arena, moved, flag);
+    }
+    return moved;
+}
+
+/* The file is a makefile, so Make reads it, and prints two lines last. */
+static bool add_overrides(struct arena *arena, struct recipe *recipe, const char *path)
+{
+    const char *folder = folder_of(arena, path);
+    struct job job = {0};
+    ADD_WORDS(arena, &job.command, "make", "-s", "--no-print-directory", "-C", folder, "-f",
+              file_name_of(path),
+              "--eval=CFLAGS :=", "--eval=LDFLAGS :=", "--eval=WORKLOAD_SRC := .",
+              "--eval=cnc-settings: ; @:$(info $(SRCS) )"
+              "$(info $(CFLAGS) $(IFLAGS) $(OPT_FLAGS) $(CC_OPTS) $(LDFLAGS))",
+              "cnc-settings");
+    word_list lines = {0};
+    if (run_jobs(arena, &job, 1))
+        lines = split_at(arena, job.output, '\n');
+    if (lines.count < 2) {
+        show_job(&job);
+        return command_error("cannot take the sources and flags from '%s'", path);
+    }
+
+    word_list sources = split_words(arena, lines.at[lines.count - 2]);
+    EACH (source, sources)
+        if (!add_source_if_present(arena, recipe, from_folder(arena, folder, source)))
+            return command_error("'%s' names the source '%s', which is not there", path, source);
+    word_list flags = split_words(arena, lines.at[lines.count - 1]);
+    add_flags(arena, &recipe->tools, flags_from_folder(arena, folder, flags));
+    return true;
+}
+
+bool add_habanero_project(struct arena *arena, struct recipe *recipe)
+{
+    /* What these programs could count on from the compilers of their day. */
+    word_list flags = {0};
+    ADD_WORDS(arena, &flags, "-I", folder_of(arena, recipe->graph_path), "-fcommon",
+              "-ffp-contract=off");
+    add_flags(arena, &recipe->tools, flags);
+    ADD_WORDS(arena, &recipe->tools.c_flags, "-Wno-error=implicit-function-declaration",
+              "-Wno-error=implicit-int", "-Wno-error=incompatible-pointer-types",
+              "-Wno-error=int-conversion");
+
+    recipe->tunings = tunings_or_default(arena, recipe->graph_path, recipe->tunings);
+    const char *overrides = beside_graph(arena, recipe->graph_path, "_overrides.mk");
+    return add_sources_beside(arena, recipe) &&
+           (!is_file(overrides) || add_overrides(arena, recipe, overrides));
+}
+
+/* ---- The user's functions ---- */
+
+bool report_missing_functions(struct arena *arena, const struct habanero *h,
+                              const char *linker_errors)
+{
+    if (strstr(linker_errors, "cncCreateItem"))
+        return !command_error("cncCreateItem is from CnC-OCR, whose interface is not supported; "
+                              "the Habanero CnC Framework has cncItemAlloc");
+
+    word_list lines = split_at(arena, linker_errors, '\n');
+    habanero_functions functions = habanero_user_functions(h);
+    struct diag diag = stderr_diag();
+    EACH (function, functions)
+        if (calls_undefined(lines, function.name))
+            diag_error(&diag, function.span,
+                       "%s is not defined: write it in %s, which `cnc stubs` "
+                       "can start",
+                       function.name, function.file);
+    return diag.errors > 0;
+}
+
+bool write_skeleton(struct arena *arena, const struct habanero *h, const char *graph_path)
+{
+    habanero_files files = habanero_skeleton(h);
+    EACH (file, files) {
+        const char *path = path_in(arena, folder_of(arena, graph_path), file.name);
+        if (create_file(path, bytes_of(file.text)))
+            fprintf(stderr, "Wrote %s.\n", path);
+        else if (errno == EEXIST)
+            fprintf(stderr, "Kept %s.\n", path);
+        else
+            return file_error("create", path);
+    }
+    return true;
+}

@@ -1,0 +1,2 @@
+translator_sources += files('glue.c', 'interface.c', 'read.c', 'skeleton.c', 'spelling.c',
+  'step_glue.c', 'tuning.c')

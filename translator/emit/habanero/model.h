@@ -1,0 +1,107 @@
+/* What the files of this folder share: the graph as the framework sees it, and its C spellings. */
+#ifndef TRANSLATOR_EMIT_HABANERO_MODEL_H
+#define TRANSLATOR_EMIT_HABANERO_MODEL_H
+
+#include "translator/emit/habanero/habanero.h"
+#include "translator/graph/table.h"
+#include "translator/syntax/tree.h"
+
+typedef LIST(const char *) name_list;
+
+struct collection {
+    const struct node *node;
+    const char *name;
+    name_list key;
+    const char *pointer_type; /* of what is put: "int *" */
+    const char *input_type;   /* of what a step gets: the same, or the value "int " */
+    bool by_value;
+    const struct collection *base;   /* of a virtual collection */
+    const struct collection *stored; /* where its items end up: itself, unless it is virtual */
+    int index;                       /* among those that are not virtual */
+};
+
+/* An input, an output, or a step that is prescribed. */
+struct mention {
+    const struct node *node;
+    const char *binding;            /* unique in its step */
+    const struct collection *items; /* an output may name neither this */
+    const struct routine *step;     /* nor this */
+    int rank;                       /* the number of its ranges */
+};
+
+typedef LIST(struct mention *) mention_list;
+
+/* A step collection. */
+struct routine {
+    const struct node *node;
+    const char *name; /* in C: `$finalize` is "cncFinalize" */
+    int index;
+    name_list tag;
+    mention_list inputs, outputs;
+    const struct term *priority;
+};
+
+struct habanero {
+    struct arena *arena;
+    const struct tree *tree;
+    const char *name;
+    LIST(struct collection *) collections;
+    int stored_count;
+    LIST(struct routine *) steps; /* `$initialize` and `$finalize` come first */
+    struct table collections_by_name, steps_by_name;
+};
+
+enum { INITIALIZE, FINALIZE, FIRST_ORDINARY_STEP };
+
+/* spelling.c */
+
+/* With `#n` as `ctx->n`, `@n` as `args->n`, and no comments or line ends. */
+const char *c_of(const struct habanero *h, const struct term *term);
+const char *range_first(const struct habanero *h, const struct component *range);
+/* Excluded. */
+const char *range_end(const struct habanero *h, const struct component *range);
+
+typedef bool term_test(const struct habanero *h, const struct routine *step,
+                       const struct term *term);
+/* Its `$if` and `$when` conditions, or only those that pass `keep`; "" if there are none. */
+const char *written_condition(const struct habanero *h, const struct routine *step,
+                              const struct node *node, term_test *keep);
+
+/* Each name after `prefix` and before ", ", since the context always follows. */
+const char *leading(const struct habanero *h, const char *prefix, name_list names);
+/* "cncTag_t i, cncTag_t j, GCtx *ctx" */
+const char *tuple_parameters(const struct habanero *h, name_list names);
+/* "int **" for a pointer to int over one range. */
+const char *input_type(const struct habanero *h, const struct mention *input);
+/* Without `named_inputs`, they are types alone. */
+const char *step_signature(const struct habanero *h, const struct routine *step, bool named_inputs);
+const char *mapping_signature(const struct habanero *h, const struct collection *items);
+
+/* A file with the graph's own C in it, which the compiler's messages then point at. */
+struct c_file {
+    struct writer w;
+    const struct habanero *h;
+    const char *name;
+    size_t counted; /* bytes, in which there are */
+    int lines;
+};
+
+/* What is written between these two counts as starting on the line of `span`. */
+void begin_graph_text(struct c_file *f, struct span span);
+void end_graph_text(struct c_file *f);
+
+#define GRAPH_LINE(f, span, ...)    \
+    do {                            \
+        begin_graph_text(f, span);  \
+        line(&(f)->w, __VA_ARGS__); \
+        end_graph_text(f);          \
+    } while (0)
+
+/* glue.c */
+
+void emit_program_glue(struct c_file *f);
+
+/* step_glue.c: the functions that a step's description names. */
+void emit_step_functions(struct c_file *f, const struct routine *step);
+
+#endif
