@@ -111,6 +111,7 @@ void ocrShutdown(void);
 
 #include <stdatomic.h>
 
+#include "cnc/checked.h"
 #include "cnc/glue.h"
 
 #define CNC_WEAK __attribute__((weak))
@@ -170,10 +171,9 @@ CNC_WEAK void cncItemFree(void *item)
         free((void *)seal);
         return;
     }
-    const char *fault = "this was freed before, or is not from cncItemAlloc";
     if (!cnc_habanero_step)
-        cnc_habanero_exit("cncItemFree", fault);
-    cnc_step_fail(cnc_habanero_step, NULL, "cncItemFree: %s", fault);
+        cnc_habanero_exit("cncItemFree", "an item that is freed already, or is no item");
+    cnc_fault(cnc_habanero_step, "an item that is freed already, or is no item,", "cncItemFree");
 }
 
 /* NULL if the input's condition was false. */
@@ -195,14 +195,15 @@ static inline const void *cnc_habanero_value(const cnc_cell *cell, const void *z
 
 /* Returns the items' cells, or NULL on failure. */
 static inline cnc_cell *cnc_habanero_range(cnc_context *cx, cnc_cell *binding, int rank,
-                                           const int64_t *first, const int64_t *end)
+                                           const int64_t *first, const int64_t *end,
+                                           const char *place)
 {
     int64_t extents[CNC_MAX_ARITY], count = 1;
     for (int r = 0; r < rank; r++) {
         extents[r] = 0;
         if ((end[r] > first[r] && __builtin_sub_overflow(end[r], first[r], &extents[r])) ||
             __builtin_mul_overflow(count, extents[r], &count) || count > INT32_MAX / 2) {
-            cnc_step_fail(cx, NULL, "a ranged input has more than %d items", INT32_MAX / 2);
+            cnc_fault(cx, "the range has too many items", place);
             return NULL;
         }
     }

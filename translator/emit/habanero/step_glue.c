@@ -69,8 +69,8 @@ static void emit_inputs(struct c_file *f, const struct routine *step)
         open_block(w, "/* %s */", input->binding);
         if (input->rank) {
             emit_bounds(f, input->node);
-            line(w, "cnc_cell *_next = cnc_habanero_range(%s, %d, _first, _end);", arguments,
-                 input->rank);
+            line(w, "cnc_cell *_next = cnc_habanero_range(%s, %d, _first, _end, \"the input %s\");",
+                 arguments, input->rank, input->binding);
             line(w, "if (!_next)");
             line(w, "    return;");
             arguments = "_cx, _next++";
