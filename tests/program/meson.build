@@ -10,7 +10,15 @@ program_environment = cnc_environment + {
   'XDG_CACHE_HOME': meson.current_build_dir() / 'cache',
 }
 
-foreach name : ['control', 'npy', 'text', 'timeline'] + (yaml.found() ? ['config'] : [])
+names = ['control', 'npy', 'text', 'timeline']
+if yaml.found()
+  names += 'config'
+endif
+if get_option('b_sanitize') == 'none' # a sanitizer's runtime cannot be loaded into Python
+  names += 'library'
+endif
+
+foreach name : names
   test(name, python,
     args: files(name + '.py'),
     env: program_environment,

@@ -13,6 +13,7 @@ except ImportError:
     sys.exit(SKIP)
 
 Array = np.ndarray[Any, Any]
+write_array: Any = np.lib.format.write_array
 
 POINT = np.dtype([("x", "f4"), ("count", "i4")])
 TYPES: dict[str, Any] = {
@@ -38,7 +39,7 @@ def extremes(dtype: Any) -> Array:
     """Of SHAPE, with the type's least and greatest values."""
     values = np.arange(24).astype(dtype)
     if values.dtype.kind in "iuf":
-        limits = np.finfo(dtype) if values.dtype.kind == "f" else np.iinfo(dtype)
+        limits: Any = np.finfo(dtype) if values.dtype.kind == "f" else np.iinfo(dtype)
         values[1], values[2] = limits.min, limits.max
     if values.dtype.kind == "f":
         values[3:6] = np.nan, -np.inf, np.finfo(dtype).tiny / 4
@@ -58,7 +59,7 @@ class EveryType(ProgramTest):
 
     def given(self, name: str, array: Array, version: int = 1) -> str:
         with open(self.folder / "in.npy", "wb") as file:
-            np.lib.format.write_array(file, array, (version, 0))
+            write_array(file, array, (version, 0))
         n = list(TYPES).index(name)
         return f"--use={n} --in x{n}=in.npy --out x{n}=out.npy"
 

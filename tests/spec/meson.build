@@ -1,4 +1,5 @@
-pages = ['README.md', 'docs/host.md', 'docs/language.md', 'docs/steps.md', 'docs/tutorial.md',
+pages = ['README.md', 'docs/data.md', 'docs/debugging.md',
+  'docs/host.md', 'docs/language.md', 'docs/steps.md', 'docs/tutorial.md',
   'spec/semantics.md']
 foreach page : pages
   test('examples of ' + page, find_program('examples.py'),
