@@ -149,7 +149,7 @@ void cnc_note_warm(void);
 
 /* ---- driver.c: a device's thread ---- */
 
-void *cnc_drive(void *device);
+void *cnc_drive(void *argument); /* a cnc_device */
 void cnc_device_enqueue(cnc_device *device, cnc_instance *instance);
 /* Puts the outputs of an instance that was launched, and frees it. */
 void cnc_device_finish(cnc_device *device, cnc_instance *instance);

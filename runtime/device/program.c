@@ -235,7 +235,7 @@ void cnc_steps_program_build(cnc_steps_program *steps, const cnc_graph_type *typ
         fail_for_memory(err);
     }
     free(source);
-    if (steps->program)
+    if (steps->program && steps->kernels)
         find_kernels(steps, type, id->backend, driver, err);
 }
 

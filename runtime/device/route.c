@@ -75,7 +75,8 @@ void cnc_device_post(cnc_device *device, cnc_line *instances)
     cnc_line_join(&device->mail, instances);
     if (!device->holds_run)
         cnc_sched_hold(device->all->sched);
-    device->holds_run = device->has_mail = true;
+    device->holds_run = true;
+    device->has_mail = true;
     device->is_quiet = false;
     pthread_mutex_unlock(&device->lock);
     pthread_cond_signal(&device->rouse);

@@ -8,7 +8,7 @@
 
 #include "runtime/store/store.h"
 
-/* Sets `report` to CNC_OK, or to CNC_STALLED and at most 20 lines. */
-void cnc_find_stall(cnc_agent *host, cnc_error *report);
+/* Sets `text` to CNC_OK, or to CNC_STALLED and at most 20 lines. */
+void cnc_find_stall(cnc_agent *host, cnc_error *text);
 
 #endif

@@ -151,9 +151,12 @@ double cnc_profile_grain(const cnc_profile *profile, double now)
 
 void cnc_track_level(cnc_track *track, double now, int64_t bytes)
 {
-    const cnc_level *last = track->levels.count ? &track->levels.at[track->levels.count - 1] : NULL;
-    if (track->profile->is_tracing &&
-        (!last ||
-         (bytes != last->bytes && now - last->time >= cnc_profile_grain(track->profile, now))))
-        (void)CNC_APPEND(track->levels, (cnc_level){now, bytes});
+    if (!track->profile->is_tracing)
+        return;
+    if (track->levels.count > 0) {
+        cnc_level last = track->levels.at[track->levels.count - 1];
+        if (bytes == last.bytes || now - last.time < cnc_profile_grain(track->profile, now))
+            return;
+    }
+    (void)CNC_APPEND(track->levels, (cnc_level){now, bytes});
 }

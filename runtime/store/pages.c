@@ -64,8 +64,7 @@ static cnc_page *add_locked_page(cnc_pages *table, cnc_shard *shard, cnc_cache *
         return NULL;
 
     cnc_lock(&page->lock);
-    for (int k = 0; k < table->arity; k++)
-        page->first_key[k] = first_key[k];
+    memcpy(page->first_key, first_key, (size_t)table->arity * sizeof *first_key);
     if (!cnc_map_insert(&shard->pages, cache, page)) {
         cnc_unlock(&page->lock);
         return NULL;

@@ -45,7 +45,8 @@ static bool convert(cnc_yaml *node, const yaml_node_t *from, const cnc_yaml *nod
 
     const yaml_node_item_t *items = NULL;
     const yaml_node_pair_t *pairs = NULL;
-    if (from->type == YAML_SEQUENCE_NODE) {
+    bool is_list = from->type == YAML_SEQUENCE_NODE;
+    if (is_list) {
         items = from->data.sequence.items.start;
         node->kind = CNC_YAML_LIST;
         node->count = (size_t)(from->data.sequence.items.top - items);
@@ -56,7 +57,7 @@ static bool convert(cnc_yaml *node, const yaml_node_t *from, const cnc_yaml *nod
     }
     node->at = calloc(node->count + 1, sizeof *node->at);
     for (size_t i = 0; node->at && i < node->count; i++)
-        node->at[i] = &nodes[(!pairs  ? items[i]
+        node->at[i] = &nodes[(is_list ? items[i]
                               : i % 2 ? pairs[i / 2].value
                                       : pairs[i / 2].key) -
                              1];

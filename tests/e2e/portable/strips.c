@@ -51,7 +51,7 @@ int main(int argc, char **argv)
     if (strips_parse_args(&params, &argc, argv) != CNC_OK || argc != 2)
         return 2;
     int64_t n = params.n;
-    int64_t *x = malloc(2 * (size_t)n * sizeof *x);
+    int64_t *x = calloc(2 * (size_t)n, sizeof *x);
     if (!x)
         return 1;
     for (int64_t i = 0; i < n; i++)
