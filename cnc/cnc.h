@@ -48,6 +48,13 @@ typedef void cnc_progress_function(const cnc_progress *progress, void *user);
 /* Keeps a line up to date on stderr, if that is a terminal and the run has taken two seconds. */
 CNC_API cnc_progress_function cnc_show_progress;
 
+/* Where the hosts find the kept items after a run on several ranks. */
+typedef enum cnc_results {
+    CNC_RESULTS_ON_ALL_RANKS,
+    CNC_RESULTS_ON_FIRST_RANK, /* and each at its home */
+    CNC_RESULTS_AT_HOME,       /* each only on the rank that owns it */
+} cnc_results;
+
 /* A field left at zero takes its value from the environment, or else from the CNC_CONFIG file, or
  * else its default. Start from {0}.
  *
@@ -63,6 +70,9 @@ typedef struct cnc_options {
     const char *trace;    /* CNC_TRACE */
     const char *config;   /* CNC_CONFIG */
     cnc_progress_function *progress;
+    bool alone; /* CNC_ALONE: under mpirun too, the graph is this process's own */
+    cnc_results results;
+    const void *communicator; /* points to an MPI_Comm: the ranks that run the graph */
 } cnc_options;
 
 typedef struct cnc_device_stats {
@@ -71,7 +81,13 @@ typedef struct cnc_device_stats {
     uint64_t steps;
 } cnc_device_stats;
 
-/* Totals over all the runs of one graph. */
+typedef struct cnc_rank_stats {
+    uint64_t steps;
+    uint64_t messages, bytes_sent; /* to other ranks */
+    uint64_t peak_item_bytes;
+} cnc_rank_stats;
+
+/* Totals over all the runs of one graph, and over its ranks. */
 typedef struct cnc_stats {
     uint64_t steps, launches;
     uint64_t bytes_to_device, bytes_to_host;
@@ -81,6 +97,8 @@ typedef struct cnc_stats {
     int workers;
     int device_count; /* the CPU comes first */
     const cnc_device_stats *devices;
+    int ranks;
+    const cnc_rank_stats *by_rank;
 } cnc_stats;
 
 typedef struct cnc_device_report {

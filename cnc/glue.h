@@ -32,6 +32,8 @@ enum { CNC_MAX_ARITY = 32 };
  * one grid instance. The last component of its key or tag is theirs divided by this. */
 enum { CNC_STRIP_WIDTH = 1 << 18 };
 
+typedef struct cnc_axis cnc_axis;
+
 /* One thread's view of a graph. */
 typedef struct cnc_context {
     const void *constants; /* the parameters, then the derived values */
@@ -39,6 +41,10 @@ typedef struct cnc_context {
     int part, parts; /* of a grid instance that several workers share */
     bool off_host;   /* outputs are being made for a device */
     bool failed;
+
+    bool own_only; /* every rank does what this one is doing, so each does only its own part */
+    int rank, ranks;
+    const cnc_axis *axes; /* see ranks.h */
 } cnc_context;
 
 /* One binding of one instance. Its item is
@@ -98,6 +104,8 @@ typedef enum cnc_shape { CNC_SCALAR, CNC_ARRAY, CNC_BOUNDED, CNC_OPEN_LENGTH } c
 
 typedef int64_t cnc_key_function(cnc_context *cx, const int64_t *key);
 
+typedef enum cnc_keep { CNC_DROP, CNC_KEEP_IF_LAST, CNC_KEEP } cnc_keep;
+
 typedef struct cnc_items_type {
     const char *name;
     int arity;
@@ -127,6 +135,14 @@ typedef struct cnc_items_type {
     /* If these are strips: what their members are, and whether the host may get one. */
     const struct cnc_items_type *member;
     cnc_key_function *keeps_member;
+
+    /* On several ranks, where `put` calls cnc_route and the runtime calls these. */
+    cnc_key_function *home;
+    cnc_key_function *is_fetched;   /* its readers are not known, and ask its home. NULL: never */
+    cnc_key_function *list_readers; /* of any other key: the sum of its calls of cnc_reads_on */
+    cnc_key_function *refcount;     /* or NULL */
+    cnc_keep (*keep)(cnc_context *cx, const int64_t *key);
+    void (*trigger)(cnc_context *cx, const int64_t *key); /* calls cnc_open_on_rank; or NULL */
 } cnc_items_type;
 
 /* A list of collections. */
@@ -184,6 +200,8 @@ typedef struct cnc_step_type {
     cnc_indices items_written, tags_written, prescribers;
 
     const struct cnc_step_type *member; /* if its instances are strips */
+
+    cnc_key_function *rank; /* of the tag */
 } cnc_step_type;
 
 /* A nest of loops that the runtime walks at its own pace. A point is the values captured when the
@@ -215,6 +233,10 @@ typedef struct cnc_graph_type {
 
     void (*start)(cnc_context *cx);  /* what the first run puts and opens */
     void (*finish)(cnc_context *cx); /* calls cnc_expect for each key that the host names */
+
+    int axis_count;
+    void (*lay_out)(cnc_context *cx); /* calls cnc_lay_out; NULL: it runs only on one rank */
+    uint64_t fingerprint;             /* of the generated code, for ranks to compare */
 
     const char *const *device_source; /* in pieces, ending in NULL; or NULL */
 
@@ -252,8 +274,6 @@ static inline bool cnc_is_present(const cnc_cell *cell)
 
 /* The reads of an item that is never freed. */
 #define CNC_UNCOUNTED (INT64_MAX / 2)
-
-typedef enum cnc_keep { CNC_DROP, CNC_KEEP_IF_LAST, CNC_KEEP } cnc_keep;
 
 /* Stores the item until it has been read `reads` times. The cell still holds it afterwards. */
 CNC_HOT_API void cnc_put(cnc_context *cx, int items, const int64_t *key, cnc_cell *cell,
@@ -343,6 +363,11 @@ CNC_API cnc_status cnc_graph_put_tag(cnc_graph *graph, int tags, const int64_t *
 CNC_API const void *cnc_graph_get(cnc_graph *graph, int items, const int64_t *key);
 /* -1 if absent. */
 CNC_API int64_t cnc_graph_length(cnc_graph *graph, int items, const int64_t *key);
+
+CNC_API int cnc_graph_rank(const cnc_graph *graph);
+CNC_API int cnc_graph_ranks(const cnc_graph *graph);
+CNC_API bool cnc_graph_owns(cnc_graph *graph, int items, const int64_t *key);
+CNC_API bool cnc_graph_owns_tag(cnc_graph *graph, int tags, const int64_t *tag);
 
 typedef void cnc_visitor(const int64_t *key, const void *data, int64_t length, void *user);
 CNC_API cnc_status cnc_graph_each(cnc_graph *graph, int items, cnc_visitor *visit, void *user);

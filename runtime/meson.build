@@ -5,6 +5,7 @@ subdir('store')
 subdir('profile')
 subdir('sched')
 subdir('device')
+subdir('dist')
 subdir('graph')
 subdir('program')
 

@@ -77,5 +77,32 @@ if yaml.found()
     install_dir: backends_dir)
 endif
 
+# MPI libraries differ in their ABI, so each that is found gets a module.
+mpi_libraries = {}
+if not get_option('mpi').disabled()
+  foreach name, package : {'openmpi': 'ompi-c', 'mpich': 'mpich'}
+    mpi = dependency(package, required: false, include_type: 'system')
+    if mpi.found()
+      mpi_libraries += {name: mpi}
+    endif
+  endforeach
+  if mpi_libraries.keys().length() == 0
+    mpi = dependency('mpi', language: 'c', required: get_option('mpi'), include_type: 'system')
+    if mpi.found()
+      mpi_libraries += {'mpi': mpi}
+    endif
+  endif
+endif
+foreach name, mpi : mpi_libraries
+  backends += shared_module(name, 'mpi/mpi.c', '../base/error.c',
+    name_prefix: 'cnc-',
+    include_directories: root,
+    dependencies: mpi,
+    gnu_symbol_visibility: 'hidden',
+    install: true,
+    install_dir: backends_dir)
+endforeach
+
+summary({'MPI': mpi_libraries.keys()}, list_sep: ', ', section: 'Back ends')
 summary({'YAML': yaml.found()}, bool_yn: true, section: 'Back ends')
 summary({'CUDA': 'cuda' in wanted, 'OpenCL': 'opencl' in wanted}, bool_yn: true, section: 'Back ends')

@@ -56,6 +56,7 @@ static const struct option {
     {"CNC_CHECK", FIELD(check), parse_flag, "0 or 1"},
     {"CNC_STATS", FIELD(stats), parse_text, NULL},
     {"CNC_TRACE", FIELD(trace), parse_text, NULL},
+    {"CNC_ALONE", FIELD(alone), parse_flag, "0 or 1"},
     {"CNC_CONFIG", FIELD(config), parse_text, NULL}, /* the last, since no file may set it */
 };
 

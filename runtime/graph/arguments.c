@@ -1,6 +1,7 @@
 #include "runtime/graph/arguments.h"
 
 #include "runtime/base/values.h"
+#include "runtime/dist/launcher.h"
 
 const char *cnc_match_option(const char *argument, const char *name)
 {
@@ -18,6 +19,8 @@ static bool set_param(const cnc_graph_type *type, const cnc_param_type *param, c
     if (text && !param->derived && cnc_parse_value(param->type, text, params + param->offset))
         return true;
 
+    if (cnc_launcher_facts().rank > 0) /* the first says it for all */
+        return false;
     char expected[128];
     if (param->derived)
         fprintf(stderr, "%s: --%s cannot be set: the graph derives it\n", type->name, param->name);

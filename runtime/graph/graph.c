@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "runtime/base/clock.h"
+#include "runtime/dist/ranks.h"
 #include "runtime/graph/config.h"
 #include "runtime/graph/progress.h"
 #include "runtime/graph/stall.h"
@@ -25,23 +26,26 @@ static void copy_param(cnc_agent *host, const cnc_param_type *param, const char 
         cnc_agent_fail(host, CNC_ERR_MEMORY, "no memory for the parameter %s", param->name);
 }
 
-/* Strips are too coarse for exact checks, and for a device that may hold only a few. */
+/* Strips are too coarse for exact checks, for a device that may hold only a few, and to divide
+ * among ranks. */
 static void choose_form(cnc_agent *host)
 {
     const cnc_store *store = host->store;
     const size_t memory = store->options.device_memory;
-    if (store->type->in_strips && !store->options.check &&
+    if (store->type->in_strips && !store->options.check && !store->peers &&
         (memory == 0 || memory >= ROOM_FOR_STRIPS) && store->type->suits_strips(&host->cx))
         cnc_store_change_form(host, store->type->in_strips);
 }
 
-static cnc_status set_constants(cnc_agent *host, const cnc_settings *settings, const void *params)
+static void set_constants(cnc_agent *host, const cnc_settings *settings, const void *params)
 {
     cnc_store *store = host->store;
     const cnc_graph_type *type = store->type;
     char *constants = cnc_alloc_zeroed(&host->cache, type->constants_size);
-    if (!constants)
-        return cnc_agent_fail(host, CNC_ERR_MEMORY, "no memory for the parameters");
+    if (!constants) {
+        cnc_agent_fail(host, CNC_ERR_MEMORY, "no memory for the parameters");
+        return;
+    }
     store->constants = host->cx.constants = constants;
 
     for (int p = 0; p < type->param_count; p++)
@@ -52,7 +56,6 @@ static cnc_status set_constants(cnc_agent *host, const cnc_settings *settings, c
         type->derive(&host->cx, constants);
     if (!host->cx.failed)
         choose_form(host);
-    return cnc_store_status(store);
 }
 
 void cnc_refuse(cnc_context *cx, const char *message, const int64_t *values)
@@ -70,16 +73,23 @@ cnc_graph *cnc_graph_create_sized(const cnc_graph_type *type, const void *params
     if (!graph)
         return NULL;
 
+    cnc_store *store = &graph->store;
     cnc_error err;
     if (cnc_gather_settings(&graph->settings, type, options, options_size, &err) != CNC_OK)
-        cnc_store_fail(&graph->store, err.status, "%s", err.message);
-    else if (cnc_store_init(&graph->store, &graph->settings) == CNC_OK &&
-             (graph->host = cnc_agent_create(&graph->store)) &&
-             set_constants(graph->host, &graph->settings, params) == CNC_OK &&
-             cnc_start_profile(graph) == CNC_OK)
+        cnc_store_fail(store, err.status, "%s", err.message);
+    else
+        cnc_store_init(store, &graph->settings);
+    if (type->version == CNC_GLUE_VERSION && type->lay_out)
+        cnc_ranks_join(store, &graph->settings.options);
+    if (!cnc_store_failed(store) && (graph->host = cnc_agent_create(store)))
+        set_constants(graph->host, &graph->settings, params);
+    cnc_ranks_compare(store);
+    if (!cnc_store_failed(store) && cnc_start_profile(graph) == CNC_OK)
         graph->sched = cnc_sched_create(graph->host);
-    if (graph->sched)
-        graph->devices = cnc_devices_create(&graph->store, graph->sched);
+    cnc_ranks_prepare(store, graph->host, graph->sched);
+    if (!cnc_store_failed(store))
+        graph->devices = cnc_devices_create(store, graph->sched);
+    cnc_ranks_agree(store);
     return graph;
 }
 
@@ -94,10 +104,23 @@ cnc_status cnc_graph_enter(cnc_graph *graph)
     return cnc_store_status(&graph->store);
 }
 
+static void conclude_run(cnc_graph *graph)
+{
+    cnc_store *store = &graph->store;
+    if (!cnc_store_failed(store))
+        cnc_reductions_show(graph->host);
+    cnc_ranks_settle_last(store);
+    if (cnc_ranks_agree(store) != CNC_OK)
+        return;
+    cnc_find_stall(graph->host, &graph->stall);
+    cnc_ranks_share_results(store, cnc_graph_fetch, graph);
+}
+
 cnc_status cnc_graph_run(cnc_graph *graph)
 {
+    /* A rank whose puts have failed still meets the others, to tell them. */
     cnc_status status = cnc_graph_enter(graph);
-    if (status != CNC_OK)
+    if (status != CNC_OK && (!graph || graph->running || !cnc_ranks_are_together(&graph->store)))
         return status;
 
     cnc_store *store = &graph->store;
@@ -109,19 +132,18 @@ cnc_status cnc_graph_run(cnc_graph *graph)
         store->type->start(&graph->host->cx);
     graph->started = true;
     cnc_devices_begin_run(graph->devices);
-    cnc_sched_run(graph->sched);
+    cnc_ranks_run(store, graph->sched);
     cnc_devices_end_run(graph->devices);
 
-    if (!cnc_store_failed(store))
-        cnc_reductions_show(graph->host);
-    if (!cnc_store_failed(store))
-        cnc_find_stall(graph->host, &graph->stall);
+    conclude_run(graph);
     graph->running = false;
     graph->run_seconds += cnc_now() - start;
     cnc_reporter_stop(&reporter);
 
+    cnc_collect_stats(graph);
     cnc_write_stats(graph);
     cnc_write_trace(store->profile, cnc_graph_error(graph), false);
+    cnc_ranks_agree(store);
     return cnc_store_failed(store) ? store->error.status : graph->stall.status;
 }
 
@@ -143,6 +165,16 @@ const void *cnc_graph_constants(const cnc_graph *graph)
     return graph ? graph->store.constants : NULL;
 }
 
+int cnc_graph_rank(const cnc_graph *graph)
+{
+    return graph && graph->store.peers ? graph->store.peers->rank : 0;
+}
+
+int cnc_graph_ranks(const cnc_graph *graph)
+{
+    return graph && graph->store.peers ? graph->store.peers->ranks : 1;
+}
+
 void cnc_graph_destroy(cnc_graph *graph)
 {
     if (!graph)
@@ -151,7 +183,9 @@ void cnc_graph_destroy(cnc_graph *graph)
     cnc_devices_destroy(graph->devices);
     cnc_write_trace(graph->store.profile, cnc_graph_error(graph), true);
     cnc_profile_destroy(graph->store.profile);
+    cnc_ranks_leave(&graph->store);
     cnc_sched_destroy(graph->sched);
+    cnc_release_stats(graph);
     cnc_store_release(&graph->store);
     cnc_settings_release(&graph->settings);
     free(graph);

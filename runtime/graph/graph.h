@@ -17,10 +17,15 @@ struct cnc_graph {
 
     cnc_stats stats;
     cnc_device_stats device_stats[1 + CNC_MAX_DEVICES];
+    cnc_rank_stats own_stats;
+    struct cnc_census *census; /* the stats of all ranks after the last run, if there are several */
     uint64_t reported_bytes_to_host;
 };
 
 /* CNC_OK if the host may put or get now. Accepts NULL. */
 cnc_status cnc_graph_enter(cnc_graph *graph);
+
+/* Shows a kept item, with its data on the host. */
+bool cnc_graph_fetch(void *graph, int items, const int64_t *key, cnc_cell *view);
 
 #endif

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "runtime/device/residence.h"
+#include "runtime/dist/ranks.h"
 #include "runtime/graph/graph.h"
 #include "runtime/store/strips.h"
 
@@ -40,7 +41,23 @@ static bool can_borrow(const cnc_items_type *type, const void *data)
     return !cnc_is_small(type) && data && (uintptr_t)data % 16 == 0;
 }
 
-/* Returns the bytes that it took from `data`. */
+static bool is_home(cnc_agent *host, int items, const int64_t *key)
+{
+    return host->cx.ranks == 1 || host->items[items].type->home(&host->cx, key) == host->cx.rank;
+}
+
+bool cnc_graph_owns(cnc_graph *graph, int items, const int64_t *key)
+{
+    return cnc_graph_enter(graph) == CNC_OK && is_home(graph->host, items, key);
+}
+
+bool cnc_graph_owns_tag(cnc_graph *graph, int tags, const int64_t *tag)
+{
+    return cnc_graph_enter(graph) == CNC_OK &&
+           (!graph->store.peers || graph->store.peers->share_tag(graph->host, tags, tag));
+}
+
+/* Returns the bytes that it took from `data`, or would have on the rank that owns the key. */
 static size_t put_stored(cnc_agent *host, int items, const int64_t *key, const void *data,
                          int64_t count, bool lend)
 {
@@ -54,6 +71,10 @@ static size_t put_stored(cnc_agent *host, int items, const int64_t *key, const v
     if (host->cx.failed)
         return 0;
 
+    size_t bytes = (size_t)length * type->element.size;
+    if (!is_home(host, items, key))
+        return bytes;
+
     cnc_cell cell = {0};
     if (!lend || !can_borrow(type, data))
         cnc_cell_copy(host, &cell, type, key, data, length);
@@ -62,7 +83,7 @@ static size_t put_stored(cnc_agent *host, int items, const int64_t *key, const v
     if (!host->cx.failed)
         type->put(&host->cx, key, &cell);
     cnc_cell_release(host, &cell);
-    return (size_t)length * type->element.size;
+    return bytes;
 }
 
 /* The key is a member's, if the collection is in strips. */
@@ -141,16 +162,32 @@ static void add_key(void *closure, const int64_t *key)
     list->count++;
 }
 
+/* This rank's own, and the copies that it has of others'. */
+static void each_kept(cnc_graph *graph, int items, key_list *list)
+{
+    cnc_agent *keeper = cnc_ranks_keeper(&graph->store);
+    cnc_items_each_kept(&graph->store.items[items], add_key, list);
+    if (keeper)
+        cnc_items_each_kept(&keeper->items[items], add_key, list);
+}
+
+static bool view_kept(cnc_graph *graph, int items, const int64_t *key, cnc_cell *view)
+{
+    cnc_agent *keeper = cnc_ranks_keeper(&graph->store);
+    return cnc_items_view_kept(keeper && !is_home(graph->host, items, key) ? keeper : graph->host,
+                               items, key, view);
+}
+
 /* In no order. The caller frees `keys`, which is NULL after a failure. */
 static key_list list_kept(cnc_graph *graph, int items)
 {
     cnc_items *collection = &graph->store.items[items];
     key_list list = {.arity = collection->type->arity};
-    cnc_items_each_kept(collection, add_key, &list);
+    each_kept(graph, items, &list);
     list.keys = malloc(list.count * (size_t)list.arity * sizeof *list.keys + 1);
     list.count = 0;
     if (list.keys)
-        cnc_items_each_kept(collection, add_key, &list);
+        each_kept(graph, items, &list);
     else
         cnc_agent_fail(graph->host, CNC_ERR_MEMORY, "no memory to list the items of %s",
                        cnc_item_name(collection->type, NULL).text);
@@ -164,27 +201,34 @@ static void want_small_items(cnc_graph *graph, int items)
     key_list list = list_kept(graph, items);
     for (size_t i = 0; i < list.count; i++) {
         cnc_cell cell;
-        if (cnc_items_view_kept(graph->host, items, list.keys + i * (size_t)list.arity, &cell) &&
+        if (view_kept(graph, items, list.keys + i * (size_t)list.arity, &cell) &&
             !cnc_cell_arrive(&cell) && cell.buffer->bytes < FETCHED_ALONE_BYTES)
             cnc_devices_want(graph->devices, cell.buffer);
     }
     free(list.keys);
 }
 
+bool cnc_graph_fetch(void *closure, int items, const int64_t *key, cnc_cell *view)
+{
+    cnc_graph *graph = closure;
+    if (cnc_store_failed(&graph->store) || !view_kept(graph, items, key, view))
+        return false;
+    if (!cnc_cell_arrive(view)) {
+        if (view->buffer->bytes < FETCHED_ALONE_BYTES)
+            want_small_items(graph, items);
+        else
+            cnc_devices_want(graph->devices, view->buffer);
+        cnc_devices_fetch(graph->devices);
+    }
+    return cnc_cell_arrive(view);
+}
+
 static found fetch_stored(cnc_graph *graph, int items, const int64_t *key)
 {
     cnc_cell cell;
-    if (cnc_store_failed(&graph->store) || !cnc_items_view_kept(graph->host, items, key, &cell))
-        return absent;
-    if (!cnc_cell_arrive(&cell)) {
-        if (cell.buffer->bytes < FETCHED_ALONE_BYTES)
-            want_small_items(graph, items);
-        else
-            cnc_devices_want(graph->devices, cell.buffer);
-        cnc_devices_fetch(graph->devices);
-    }
-    return cnc_cell_arrive(&cell) ? (found){.data = cell.data, .length = cnc_cell_length(&cell)}
-                                  : absent;
+    return cnc_graph_fetch(graph, items, key, &cell)
+               ? (found){.data = cell.data, .length = cnc_cell_length(&cell)}
+               : absent;
 }
 
 /* The key is a member's, if the collection is in strips. */
@@ -220,7 +264,7 @@ int64_t cnc_graph_length(cnc_graph *graph, int items, const int64_t *key)
     if (!type || type->member || type->shape == CNC_BOUNDED)
         return fetch(graph, items, key).length;
     cnc_cell cell;
-    return cnc_items_view_kept(graph->host, items, key, &cell) ? cnc_cell_length(&cell) : -1;
+    return view_kept(graph, items, key, &cell) ? cnc_cell_length(&cell) : -1;
 }
 
 static void visit_stored(cnc_graph *graph, int items, const int64_t *key, cnc_visitor *visit,

@@ -1,5 +1,6 @@
 runtime_sources += files(
   'arguments.c',
+  'census.c',
   'config.c',
   'graph.c',
   'host.c',

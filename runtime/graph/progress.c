@@ -12,14 +12,15 @@ static int64_t all_finished(const cnc_store *store)
     return total;
 }
 
-/* Only a plan knows how many instances a step will have. */
+/* Only a plan knows how many instances a step will have, and not how many on one rank. */
 static int64_t count_instances(cnc_store *store)
 {
     cnc_agent asker = {.cx.constants = store->constants, .store = store, .probe = &(cnc_probe){0}};
     int64_t total = 0;
     for (int s = 0; s < store->type->step_count; s++) {
         const cnc_step_type *step = &store->type->steps[s];
-        if (!step->count || __builtin_add_overflow(total, step->count(&asker.cx), &total))
+        if (!step->count || store->peers ||
+            __builtin_add_overflow(total, step->count(&asker.cx), &total))
             return -1;
     }
     return asker.cx.failed ? -1 : total;

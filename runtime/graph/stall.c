@@ -1,7 +1,10 @@
 #include "runtime/graph/stall.h"
 
 #include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
 
+#include "runtime/dist/ranks.h"
 #include "runtime/graph/trail.h"
 #include "runtime/store/reduction.h"
 #include "runtime/store/strips.h"
@@ -30,6 +33,8 @@ static void owe(cnc_agent *host, int items, const int64_t *key)
 void cnc_expect(cnc_context *cx, int items, const int64_t *key)
 {
     cnc_cell view;
+    if (cx->ranks > 1 && cnc_agent_of(cx)->items[items].type->home(cx, key) != cx->rank)
+        return;
     if (!cnc_items_view_kept(cnc_agent_of(cx), items, key, &view))
         owe(cnc_agent_of(cx), items, key);
 }
@@ -57,12 +62,53 @@ static owed find_owed(cnc_agent *host)
     return debts;
 }
 
-/* A planned step's instances count whether or not they were opened. */
-static int64_t not_run(cnc_agent *host, int step)
+static bool comes_before(const cnc_subject *a, const cnc_subject *b)
+{
+    return a->collection != b->collection
+               ? a->collection < b->collection
+               : cnc_compare_tuples(a->tuple, CNC_MAX_ARITY, b->tuple, CNC_MAX_ARITY) < 0;
+}
+
+static owed owed_on_all_ranks(const cnc_store *store, owed own)
+{
+    if (!store->peers)
+        return own;
+    owed *all = cnc_ranks_gather(store, &own, sizeof own);
+    owed debts = all[0];
+    for (int rank = 1; rank < store->peers->ranks; rank++) {
+        if (all[rank].count > 0 &&
+            (debts.count == 0 || comes_before(&all[rank].first, &debts.first)))
+            debts.first = all[rank].first;
+        debts.count += all[rank].count;
+    }
+    free(all);
+    return debts;
+}
+
+/* This rank's term of the sum. A planned step's instances count whether or not they were opened. */
+static int64_t not_run_here(cnc_agent *host, int step)
 {
     const cnc_step_type *type = &host->steps[step];
-    return type->count ? type->count(&host->cx) - cnc_store_finished(host->store, step)
-                       : cnc_store_unfinished(host->store, step);
+    if (!type->count)
+        return cnc_store_unfinished(host->store, step);
+    return (host->cx.rank == 0 ? type->count(&host->cx) : 0) -
+           cnc_store_finished(host->store, step);
+}
+
+static int64_t not_run(cnc_agent *host, int step)
+{
+    return cnc_ranks_total(host->store, not_run_here(host, step));
+}
+
+/* Adds where it is, if there are several ranks. */
+static cnc_name on_rank(const report *r, cnc_name name, cnc_key_function *rank,
+                        const int64_t *tuple)
+{
+    size_t used = strlen(name.text);
+    if (r->host->cx.ranks > 1)
+        snprintf(name.text + used, sizeof name.text - used, " on rank %" PRId64,
+                 rank(&r->host->cx, tuple));
+    return name;
 }
 
 static cnc_name item_name(const report *r, const cnc_subject *item)
@@ -74,7 +120,8 @@ static cnc_name item_name(const report *r, const cnc_subject *item)
 
 static cnc_name step_name(const report *r, const cnc_subject *step)
 {
-    return cnc_step_name(&r->type->steps[step->collection], step->tuple);
+    const cnc_step_type *type = &r->type->steps[step->collection];
+    return on_rank(r, cnc_step_name(type, step->tuple), type->rank, step->tuple);
 }
 
 static void explain_unprescribed(const report *r, const cnc_subject *writer)
@@ -95,7 +142,7 @@ static void explain_candidates(const report *r, const cnc_subject *item)
     for (int s = 0; s < r->type->step_count && shown < SHOWN_STEPS; s++) {
         if (!cnc_indices_have(r->type->steps[s].items_written, item->collection))
             continue;
-        int64_t ran = cnc_store_finished(r->host->store, s);
+        int64_t ran = cnc_ranks_total(r->host->store, cnc_store_finished(r->host->store, s));
         int64_t left = not_run(r->host, s);
         cnc_explain(r->text, "\n  %s puts items of %s, but ",
                     cnc_step_name(&r->type->steps[s], NULL).text,
@@ -120,11 +167,13 @@ static void explain_root(const report *r, const cnc_trail *trail)
         cnc_map_find(&r->host->items[item->collection].reductions, item->tuple, type->arity);
     bool from_host = type->from_host && type->from_host(&r->host->cx, item->tuple);
 
-    if (reduction)
-        cnc_explain(r->text, "\n  it has %" PRId64 " of its %" PRId64 " contributions",
-                    reduction->arrived, reduction->expected);
+    int64_t arrived = cnc_ranks_total(r->host->store, reduction ? reduction->arrived : 0);
+    if (arrived > 0)
+        cnc_explain(r->text, "\n  it has %" PRId64 " of its %" PRId64 " contributions", arrived,
+                    cnc_ranks_total(r->host->store, reduction ? reduction->expected : 0));
     if (from_host)
-        cnc_explain(r->text, "\n  the host (env) %s have put it",
+        cnc_explain(r->text, "\n  %s %s have put it",
+                    on_rank(r, (cnc_name){"the host (env)"}, type->home, item->tuple).text,
                     type->list_host_keys ? "should" : "could");
     if (trail->cause == CNC_NOT_PRESCRIBED)
         explain_unprescribed(r, &trail->writer);
@@ -187,13 +236,15 @@ void cnc_find_stall(cnc_agent *host, cnc_error *text)
 {
     report r = {host, host->store->type, text};
     owed debts = find_owed(host);
-    bool stalled = debts.count > 0 || debts.empty >= 0;
+    int64_t missing = debts.count + (debts.empty >= 0);
     for (int s = 0; s < r.type->step_count; s++)
-        stalled |= not_run(host, s) != 0;
+        missing += not_run_here(host, s);
+    bool stalled = cnc_ranks_total(host->store, missing) != 0;
     cnc_fail(text, stalled ? CNC_STALLED : CNC_OK, "%s", stalled ? "stalled: " : "");
     if (!stalled)
         return;
 
+    debts = owed_on_all_ranks(host->store, debts);
     cnc_trail trail = {0};
     if (cnc_follow_trail(host, debts.first, &trail))
         (trail.cause == CNC_CYCLE ? explain_cycle : explain_trail)(&r, &trail);

@@ -2,7 +2,8 @@
  *
  * A finished run costs one sum for each step. A stalled one is traced from something that waits,
  * through the instance that should have put its item, and so on, to the first thing that went wrong
- * or around a cycle. */
+ * or around a cycle. On several ranks, all make the same search together and get the same report.
+ */
 #ifndef RUNTIME_GRAPH_STALL_H
 #define RUNTIME_GRAPH_STALL_H
 

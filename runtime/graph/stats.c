@@ -2,16 +2,21 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <limits.h>
 
 #include "runtime/base/draft.h"
 #include "runtime/base/values.h"
 #include "runtime/profile/findings.h"
+#include "runtime/dist/ranks.h"
+#include "runtime/graph/census.h"
 
 const cnc_stats *cnc_graph_stats(cnc_graph *graph)
 {
     static const cnc_stats none;
     if (!graph || !graph->sched || graph->running)
         return &none;
+    if (graph->census)
+        return cnc_census_stats(graph->census);
 
     cnc_store *store = &graph->store;
     int64_t steps = 0;
@@ -25,9 +30,27 @@ const cnc_stats *cnc_graph_stats(cnc_graph *graph)
                                .run_seconds = graph->run_seconds,
                                .workers = cnc_sched_workers(graph->sched),
                                .device_count = 1,
-                               .devices = graph->device_stats};
+                               .devices = graph->device_stats,
+                               .ranks = 1,
+                               .by_rank = &graph->own_stats};
+    cnc_traffic sent = cnc_ranks_traffic(store);
+    graph->own_stats = (cnc_rank_stats){(uint64_t)steps, (uint64_t)sent.messages,
+                                        (uint64_t)sent.bytes, graph->stats.peak_item_bytes};
     cnc_devices_add_stats(graph->devices, &graph->stats, graph->device_stats);
     return &graph->stats;
+}
+
+void cnc_collect_stats(cnc_graph *graph)
+{
+    cnc_release_stats(graph);
+    if (cnc_ranks_are_together(&graph->store))
+        graph->census = cnc_take_census(&graph->store, cnc_graph_stats(graph));
+}
+
+void cnc_release_stats(cnc_graph *graph)
+{
+    cnc_census_destroy(graph->census);
+    graph->census = NULL;
 }
 
 static void print_bytes(FILE *out, const char *label, uint64_t bytes)
@@ -41,6 +64,23 @@ static void print_bytes(FILE *out, const char *label, uint64_t bytes)
               unit >= 0 ? units[unit] : "bytes");
 }
 
+static void print_ranks(FILE *out, const cnc_stats *stats)
+{
+    cnc_rank_stats all = {0};
+    uint64_t fewest = UINT64_MAX, most = 0;
+    for (const cnc_rank_stats *rank = stats->by_rank; rank < stats->by_rank + stats->ranks;
+         rank++) {
+        fewest = rank->steps < fewest ? rank->steps : fewest;
+        most = rank->steps > most ? rank->steps : most;
+        all.messages += rank->messages;
+        all.bytes_sent += rank->bytes_sent;
+    }
+    fprintf(out, "  %-16s %d, with %" PRIu64 " to %" PRIu64 " steps each\n", "ranks", stats->ranks,
+            fewest, most);
+    fprintf(out, "  %-16s %" PRIu64 "\n", "messages", all.messages);
+    print_bytes(out, "between ranks", all.bytes_sent);
+}
+
 static void print_summary(FILE *out, const char *name, const cnc_stats *stats, cnc_profile *profile)
 {
     cnc_print(out, "%s: %" PRIu64 " steps in %.6f s, with %d worker%s\n", name, stats->steps,
@@ -52,9 +92,21 @@ static void print_summary(FILE *out, const char *name, const cnc_stats *stats, c
     print_bytes(out, "to devices", stats->bytes_to_device);
     print_bytes(out, "to the host", stats->bytes_to_host);
     print_bytes(out, "peak in items", stats->peak_item_bytes);
+    if (stats->ranks > 1)
+        print_ranks(out, stats);
     if (stats->setup_seconds > 0)
         cnc_print(out, "  %-16s %.6f s\n", "device setup", stats->setup_seconds);
-    cnc_print_findings(out, profile, stats);
+    if (profile)
+        cnc_print_findings(out, profile, stats);
+}
+
+static void print_by_rank(FILE *out, const cnc_stats *stats, const char *name, size_t offset)
+{
+    fprintf(out, "  \"%s_by_rank\": [", name);
+    for (int rank = 0; rank < stats->ranks; rank++)
+        fprintf(out, "%s%" PRIu64, rank > 0 ? ", " : "",
+                *(const uint64_t *)((const char *)&stats->by_rank[rank] + offset));
+    fputs("],\n", out);
 }
 
 static void print_json(FILE *out, const cnc_stats *stats, cnc_profile *profile)
@@ -68,7 +120,12 @@ static void print_json(FILE *out, const cnc_stats *stats, cnc_profile *profile)
     fprintf(out, "  \"peak_item_bytes\": %" PRIu64 ",\n", stats->peak_item_bytes);
     cnc_print(out, "  \"run_seconds\": %.9f,\n", stats->run_seconds);
     cnc_print(out, "  \"setup_seconds\": %.9f,\n", stats->setup_seconds);
-    cnc_print_findings_json(out, profile, stats);
+    if (profile)
+        cnc_print_findings_json(out, profile, stats);
+    print_by_rank(out, stats, "steps", offsetof(cnc_rank_stats, steps));
+    print_by_rank(out, stats, "messages", offsetof(cnc_rank_stats, messages));
+    print_by_rank(out, stats, "bytes_sent", offsetof(cnc_rank_stats, bytes_sent));
+    print_by_rank(out, stats, "peak_item_bytes", offsetof(cnc_rank_stats, peak_item_bytes));
     fputs("  \"steps_by_device\": {", out);
     for (int d = 0; d < stats->device_count; d++) {
         fputs(d > 0 ? ", " : "", out);
@@ -95,15 +152,26 @@ static bool wants_stats(const char *option, bool *summary)
            (!cnc_parse_value((cnc_data_type)CNC_DATA_TYPE(bool), option, summary) || *summary);
 }
 
+/* The first rank's trace is FILE, and each other's FILE.RANK. False if there is no memory. */
+static bool name_own_trace(cnc_graph *graph)
+{
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s.%d", graph->store.options.trace, cnc_graph_rank(graph));
+    graph->store.options.trace = path;
+    return cnc_own_string(&graph->host->cache, &graph->store.options.trace);
+}
+
 cnc_status cnc_start_profile(cnc_graph *graph)
 {
     cnc_store *store = &graph->store;
+    bool summary, is_tracing = store->options.trace && *store->options.trace;
+    if (is_tracing && cnc_graph_rank(graph) > 0 && !name_own_trace(graph))
+        return cnc_store_fail(store, CNC_ERR_MEMORY, "no memory for the name of the trace");
     const char *trace = store->options.trace;
-    bool summary, is_tracing = trace && *trace;
     if (is_tracing && !cnc_can_write(trace))
         return cnc_store_fail(store, CNC_ERR_SYSTEM, "CNC_TRACE: cannot write '%s': %s", trace,
                               strerror(errno));
-    if (is_tracing || wants_stats(store->options.stats, &summary))
+    if (is_tracing || (!store->peers && wants_stats(store->options.stats, &summary)))
         store->profile = cnc_profile_create(store, is_tracing);
     return cnc_store_status(store);
 }
@@ -112,19 +180,21 @@ static void report(cnc_graph *graph, bool amending)
 {
     const char *where = graph->store.options.stats;
     bool summary;
-    if (!wants_stats(where, &summary))
+    if (!wants_stats(where, &summary) || cnc_graph_rank(graph) > 0)
         return;
 
     const cnc_stats *stats = cnc_graph_stats(graph);
     uint64_t fetched = stats->bytes_to_host - graph->reported_bytes_to_host;
     graph->reported_bytes_to_host = stats->bytes_to_host;
+    /* Where the time went is known only rank by rank, which is what the traces show. */
+    cnc_profile *profile = graph->store.peers ? NULL : graph->store.profile;
     if (amending && fetched == 0)
         return;
     if (summary && amending)
         print_bytes(stderr, "fetched later", fetched);
     else if (summary)
-        print_summary(stderr, graph->store.type->name, stats, graph->store.profile);
-    else if (!write_json(where, stats, graph->store.profile))
+        print_summary(stderr, graph->store.type->name, stats, profile);
+    else if (!write_json(where, stats, profile))
         cnc_store_fail(&graph->store, CNC_ERR_SYSTEM, "CNC_STATS: cannot write '%s': %s", where,
                        strerror(errno));
 }

@@ -16,4 +16,8 @@ void cnc_write_stats(cnc_graph *graph);
 /* Adds what the host has fetched from devices since they were written. */
 void cnc_amend_stats(cnc_graph *graph);
 
+/* After each run, on every rank: adds up the stats of all. They last until they are released. */
+void cnc_collect_stats(cnc_graph *graph);
+void cnc_release_stats(cnc_graph *graph);
+
 #endif

@@ -1,6 +1,7 @@
 #include "runtime/graph/trail.h"
 
 #include "runtime/store/probe.h"
+#include "runtime/dist/ranks.h"
 
 /* Maps here are keyed by a collection's index followed by a tuple. */
 
@@ -30,7 +31,6 @@ typedef struct search {
     bool out_of_memory;
 
     /* What the probe is about, and what it has found. */
-    int collection;
     waiter *instance;
     missing *item, *found_item;
     cnc_entry *found_writer;
@@ -107,20 +107,19 @@ void cnc_note_writer(cnc_context *cx, int step, const int64_t *tag)
 
 /* ---- What waits, and what it would put ---- */
 
-static void note_waiter(void *closure, const int64_t *key, cnc_instance *instance)
+static void note_waiter(void *closure, int items, const int64_t *key, int step, const int64_t *tag)
 {
     search *s = closure;
-    missing *item = item_for(s, s->collection, key);
-    waiter *w = entry_for(s, &s->waiters, sizeof *w, instance->step, cnc_instance_tag(instance),
-                          instance->type->arity);
+    missing *item = item_for(s, items, key);
+    waiter *w = entry_for(s, &s->waiters, sizeof *w, step, tag, s->type->steps[step].arity);
     if (!item || !w)
         return;
     if (is_less(item, w->awaits))
         w->awaits = &item->entry;
     if (is_less(w, item->waiter))
         item->waiter = w;
-    if (is_less(w, s->least_waiter[instance->step]))
-        s->least_waiter[instance->step] = w;
+    if (is_less(w, s->least_waiter[step]))
+        s->least_waiter[step] = w;
     if (is_less(item, s->found_item))
         s->found_item = item;
 }
@@ -136,8 +135,7 @@ static void note_blocked_output(cnc_probe *probe, int items, const int64_t *key)
 /* Returns the least item that is awaited. */
 static missing *survey(search *s)
 {
-    for (s->collection = 0; s->collection < s->type->items_count; s->collection++)
-        cnc_items_each_waiter(&s->host->items[s->collection], note_waiter, s);
+    cnc_ranks_each_wait(s->host, note_waiter, s);
     for (waiter *w = NULL; (s->instance = w = cnc_map_next(&s->waiters, w));)
         ask(s, &w->entry, s->type->steps[w->entry.key[0]].list_outputs, note_blocked_output);
     return s->found_item;
@@ -165,7 +163,7 @@ static void note_certain_output(cnc_probe *probe, int items, const int64_t *key)
 static void note_missing_input(cnc_probe *probe, int items, const int64_t *key)
 {
     search *s = (search *)probe;
-    if (!s->found_item && !cnc_items_was_put(s->host, items, key))
+    if (!s->found_item && !cnc_ranks_total(s->host->store, cnc_items_was_put(s->host, items, key)))
         s->found_item = item_for(s, items, key);
 }
 

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "runtime/base/draft.h"
+#include "runtime/dist/launcher.h"
 #include "runtime/graph/arguments.h"
 #include "runtime/graph/config.h"
 
@@ -30,7 +31,8 @@ static bool CNC_PRINTF(2, 3) refuse(const cnc_graph_type *type, const char *form
     va_start(args, format);
     cnc_vexplain(&refusal, format, args);
     va_end(args);
-    fprintf(stderr, "%s: %s\n", type->name, refusal.message);
+    if (cnc_launcher_facts().rank == 0)
+        fprintf(stderr, "%s: %s\n", type->name, refusal.message);
     return false;
 }
 

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "runtime/dist/launcher.h"
 #include "runtime/program/command.h"
 #include "runtime/program/interrupt.h"
 #include "runtime/program/outputs.h"
@@ -15,6 +16,12 @@ static cnc_status report(const cnc_command *command, cnc_status status, const ch
     return status;
 }
 
+/* All ranks have the graph's error, and the first reports it. */
+static cnc_status report_graph(const cnc_command *command, cnc_graph *graph, cnc_status status)
+{
+    return cnc_graph_rank(graph) == 0 ? report(command, status, cnc_graph_error(graph)) : status;
+}
+
 /* Reports every file that is wrong, unless the graph has failed. */
 static cnc_status put_inputs(const cnc_command *command, cnc_graph *graph)
 {
@@ -22,12 +29,14 @@ static cnc_status put_inputs(const cnc_command *command, cnc_graph *graph)
     cnc_status worst = CNC_OK;
     for (int c = 0; c < items + command->type->tags_count; c++) {
         cnc_input *input = &command->inputs[c];
-        if (!input->name || (worst != CNC_OK && cnc_graph_enter(graph) != CNC_OK))
+        if (!input->name || cnc_graph_enter(graph) != CNC_OK)
             continue;
         cnc_error err = {0};
         cnc_status status = c < items ? cnc_put_items_from(input, graph, c, &err)
                                       : cnc_put_tags_from(input, graph, c - items, &err);
-        if (report(command, status, err.message) != CNC_OK)
+        if (status != CNC_OK && cnc_graph_ranks(graph) > 1) /* the run will tell the others */
+            cnc_store_fail(&graph->store, status, "%s", err.message);
+        else if (report(command, status, err.message) != CNC_OK)
             worst = status;
     }
     return worst;
@@ -57,25 +66,44 @@ static cnc_status run(const cnc_command *command, cnc_graph *graph)
 {
     cnc_status status = cnc_graph_enter(graph);
     if (status != CNC_OK)
-        return report(command, status, cnc_graph_error(graph));
+        return report_graph(command, graph, status);
     status = put_inputs(command, graph);
     if (status != CNC_OK)
         return status;
     cnc_catch_interrupts(graph);
     status = cnc_graph_run(graph);
     if (status != CNC_OK)
-        return report(command, status, cnc_graph_error(graph));
-    return give_outputs(command, graph);
+        return report_graph(command, graph, status);
+    return cnc_graph_rank(graph) == 0 ? give_outputs(command, graph) : CNC_OK;
+}
+
+/* A launcher ends all ranks when one exits with an error, so they wait until the first has said
+ * what is wrong. If the first has found nothing wrong, it hears of it here. */
+static void refuse_together(const cnc_graph_type *type)
+{
+    if (cnc_launcher_facts().ranks == 1)
+        return;
+    cnc_graph *graph =
+        cnc_graph_create(type, NULL, &(cnc_options){.results = CNC_RESULTS_ON_FIRST_RANK});
+    if (graph)
+        cnc_store_fail(&graph->store, CNC_ERR_USAGE, "its arguments are wrong");
+    cnc_graph_run(graph);
+    cnc_graph_destroy(graph);
 }
 
 int cnc_main(const cnc_graph_type *type, int argc, char **argv)
 {
     cnc_command command;
     cnc_status status = cnc_command_parse(&command, type, argc, argv);
-    if (status == CNC_OK && command.help) {
-        cnc_print_help(&command);
-    } else if (status == CNC_OK) {
-        cnc_options options = {.progress = isatty(STDERR_FILENO) ? cnc_show_progress : NULL};
+    if (status != CNC_OK) {
+        refuse_together(type);
+    } else if (command.help) {
+        if (cnc_launcher_facts().rank == 0)
+            cnc_print_help(&command);
+    } else {
+        bool shows_progress = isatty(STDERR_FILENO) && cnc_launcher_facts().rank == 0;
+        cnc_options options = {.progress = shows_progress ? cnc_show_progress : NULL,
+                               .results = CNC_RESULTS_ON_FIRST_RANK};
         cnc_graph *graph = cnc_graph_create(type, command.settings.params, &options);
         status = run(&command, graph);
         cnc_release_interrupts();

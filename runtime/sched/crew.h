@@ -39,6 +39,7 @@ struct cnc_sched {
     bool by_priority;
     double started_at;
     _Atomic(cnc_offload *) offload;
+    cnc_chore *chore;
     _Atomic float *iteration_seconds; /* for each step; 0 until a grid instance has run */
     _Atomic int64_t window;           /* of unfinished instances, for the intake */
 
@@ -76,6 +77,11 @@ void cnc_worker_work(cnc_worker *worker, cnc_instance *first);
  * what it stole, if anything. */
 bool cnc_worker_search(cnc_worker *worker, cnc_instance **stolen);
 bool cnc_crew_has_ready(const cnc_sched *sched);
+/* One attempt. True as a busy worker. */
+bool cnc_worker_look(cnc_worker *worker, cnc_instance **stolen);
+
+/* chore.c: the rest of cnc_worker_search, where there is a chore. */
+bool cnc_worker_search_with_chore(cnc_worker *worker, cnc_instance **stolen);
 
 /* grid.c: runs the instance or, if it is shared, one part. */
 void cnc_worker_run_grid(cnc_worker *worker, cnc_instance *instance);

@@ -156,6 +156,7 @@ bool cnc_intake_open(cnc_intake *intake, cnc_agent *agent, int64_t count, int64_
     if (!part)
         return false;
 
+    agent->instance = NULL; /* these are not the puts of one that it has just handed on */
     cnc_range_visit(agent, part, count);
     cnc_range_destroy(agent, part);
     return true;

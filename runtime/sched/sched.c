@@ -250,13 +250,15 @@ void cnc_sched_run(cnc_sched *sched)
 {
     pthread_mutex_lock(&sched->mutex);
     sched->done = false;
-    sched->busy = 1;
+    sched->busy = sched->chore ? 2 : 1;
     sched->started = 1;
     sched->searching = sched->sleepers = sched->wakeups = 0;
     sched->available = sched->workers - 1;
     sched->started_at = cnc_now();
     pthread_mutex_unlock(&sched->mutex);
     cnc_intake_start(&sched->intake);
+    if (sched->chore) /* someone should attend to it while the first worker runs a long step */
+        cnc_crew_advertise(sched);
 
     cnc_worker_work(&sched->crew[0], NULL);
     sched->searching++;

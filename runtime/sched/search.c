@@ -104,6 +104,11 @@ static finding look(cnc_worker *worker, cnc_instance **stolen)
     return WORK;
 }
 
+bool cnc_worker_look(cnc_worker *worker, cnc_instance **stolen)
+{
+    return look(worker, stolen) == WORK;
+}
+
 static int64_t all_finished(const cnc_store *store)
 {
     int64_t total = 0;
@@ -146,6 +151,8 @@ bool cnc_worker_search(cnc_worker *worker, cnc_instance **stolen)
     judge_last_steal(worker, now);
     if (sched->cpus > 2 && worker->index > 1 && now > sched->started_at + LONG_RUN_SECONDS)
         cnc_learn_topology();
+    if (sched->chore)
+        return cnc_worker_search_with_chore(worker, stolen);
 
     double sleep = NAP_SECONDS;
     for (finding found; (found = search_awake(worker, stolen)) != WORK;) {

@@ -126,6 +126,7 @@ static __attribute__((noinline)) void run_timed(cnc_worker *worker, cnc_instance
 void cnc_worker_work(cnc_worker *worker, cnc_instance *first)
 {
     const cnc_store *store = worker->sched->store;
+    cnc_chore *chore = worker->sched->chore;
     cnc_track *track = worker->track;
     if (track)
         cnc_track_resume(track, worker->agent);
@@ -136,6 +137,8 @@ void cnc_worker_work(cnc_worker *worker, cnc_instance *first)
             run_timed(worker, next);
         else
             run(worker, next);
+        if (__builtin_expect(chore != NULL, 0))
+            chore->between_steps(chore, worker->agent);
     }
     if (track)
         cnc_track_pause(track, worker->agent);

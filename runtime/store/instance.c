@@ -6,7 +6,7 @@ static __attribute__((cold, noinline)) void fail_open(cnc_agent *agent, int step
                                                       const int64_t *tag)
 {
     cnc_agent_fail(agent, CNC_ERR_MEMORY, "no memory for %s",
-                   cnc_step_name(&agent->steps[step], tag).text);
+                   cnc_step_name(agent->tallies[step].type, tag).text);
 }
 
 void cnc_open(cnc_context *cx, int step, const int64_t *tag)

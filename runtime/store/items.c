@@ -101,18 +101,23 @@ static __attribute__((noinline)) void take_slowly(cnc_agent *agent, cnc_cell *ce
                                                   cnc_items *items, const int64_t *key)
 {
     place at;
-    if (agent->probe)
-        agent->probe->item(agent->probe, (int)(items - agent->items), key);
-    else if (lock_key(agent, items, key, &at))
+    int index = (int)(items - agent->items), waits = agent->waits;
+    if (agent->probe) {
+        agent->probe->item(agent->probe, index, key);
+    } else if (lock_key(agent, items, key, &at)) {
         take_and_unlock(agent, cell, items, key, at);
+        if (items->is_fetched)
+            agent->store->peers->note_read(agent, index, key, agent->waits > waits);
+    }
 }
 
 void cnc_take(cnc_context *cx, cnc_cell *cell, int items, const int64_t *key)
 {
     cnc_agent *agent = cnc_agent_of(cx);
     cnc_items *collection = &agent->items[items];
-    cnc_page *page =
-        agent->probe ? NULL : cnc_try_lock_page(&collection->pages, &agent->hints, key);
+    cnc_page *page = agent->probe || collection->is_fetched
+                         ? NULL
+                         : cnc_try_lock_page(&collection->pages, &agent->hints, key);
     if (__builtin_expect(page != NULL, 1))
         take_and_unlock(agent, cell, collection, key, place_in(collection, page, key));
     else
@@ -223,7 +228,8 @@ void cnc_put(cnc_context *cx, int items, const int64_t *key, cnc_cell *cell, int
 
     at.page->was_put |= at.bit;
     at.page->awaited &= ~at.bit;
-    at.page->remember |= !agent->instance; /* no proof covers the host */
+    if (!agent->instance && !agent->relays) /* no proof covers the host */
+        at.page->remember = true;
     if (remaining > 0) {
         at.slot->reads = remaining;
         fill_slot(agent, collection, at, item);
@@ -244,6 +250,33 @@ bool cnc_items_was_put(cnc_agent *agent, int items, const int64_t *key)
     bool was_put = at.page->was_put & at.bit;
     cnc_unlock(&at.page->lock);
     return was_put;
+}
+
+bool cnc_items_count_down(cnc_agent *agent, int items, const int64_t *key, int64_t reads,
+                          cnc_cell *cell)
+{
+    cnc_items *collection = &agent->items[items];
+    place at;
+    if (!lock_key(agent, collection, key, &at))
+        return false;
+    bool has_reads = at.page->present & at.bit && at.slot->reads >= reads;
+    if (has_reads) {
+        at.slot->reads -= reads - 1;
+        deliver(cell, read_once(agent, collection, at));
+    }
+    cnc_unlock(&at.page->lock);
+    if (!has_reads)
+        fail_reads(agent, collection, key);
+    else if (cell->buffer)
+        cnc_buffer_hold(cell->buffer, 1 - reads);
+    return has_reads;
+}
+
+void cnc_items_raise_last(cnc_agent *agent, int items, int64_t last)
+{
+    int64_t key[CNC_MAX_ARITY] = {0};
+    key[agent->items[items].type->last_component] = last;
+    follow_last(agent, &agent->items[items], key, CNC_DROP);
 }
 
 bool cnc_items_view_kept(cnc_agent *agent, int items, const int64_t *key, cnc_cell *view)

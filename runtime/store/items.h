@@ -12,13 +12,21 @@
 /* Whether it is there or, as far as the store remembers, ever was. */
 bool cnc_items_was_put(cnc_agent *agent, int items, const int64_t *key);
 
+/* Takes the item into `cell` for `reads` reads that were made on other ranks. Any thread may call.
+ * False after a failure. */
+bool cnc_items_count_down(cnc_agent *agent, int items, const int64_t *key, int64_t reads,
+                          cnc_cell *cell);
+
+/* Another rank has put this value at the `$last` component. */
+void cnc_items_raise_last(cnc_agent *agent, int items, int64_t last);
+
 /* Shows a kept item in `view`, which holds nothing. Its `data` lasts until the next put or run. */
 bool cnc_items_view_kept(cnc_agent *agent, int items, const int64_t *key, cnc_cell *view);
 
 /* Takes back an item that no step reads, so that it can be put again. */
 void cnc_items_withdraw(cnc_agent *agent, int items, const int64_t *key);
 
-/* Both visit in no useful order, and the visitor must leave the collection alone. */
+/* Both visit in no useful order, and the visitor may use only the key that it is given. */
 typedef void cnc_key_visitor(void *closure, const int64_t *key);
 void cnc_items_each_kept(cnc_items *items, cnc_key_visitor *visit, void *closure);
 

@@ -99,18 +99,30 @@ void cnc_range_destroy(cnc_agent *agent, cnc_range *range)
     cnc_free(&agent->cache, range, bytes_of(range->type));
 }
 
-void cnc_put_range(cnc_context *cx, int range, const int64_t *captured)
+cnc_range *cnc_range_create(cnc_agent *agent, int range, const int64_t *captured)
 {
-    cnc_agent *agent = cnc_agent_of(cx);
     const cnc_range_type *type = &agent->store->type->ranges[range];
     cnc_range *rest = allocate(agent, type);
     if (!rest)
-        return;
+        return NULL;
     *rest = (cnc_range){.type = type, .index = range};
     for (int k = 0; k < type->captured; k++)
         rest->point[k] = captured[k];
     enter(agent, rest, 0);
     settle(agent, rest, 0);
+    return rest;
+}
+
+void cnc_put_range(cnc_context *cx, int range, const int64_t *captured)
+{
+    cnc_agent *agent = cnc_agent_of(cx);
+    if (cx->ranks > 1 && agent->instance) {
+        agent->store->peers->share_range(agent, range, captured);
+        return;
+    }
+    cnc_range *rest = cnc_range_create(agent, range, captured);
+    if (!rest)
+        return;
 
     /* A step's short range is not worth the scheduler's lock. */
     if (agent->instance)

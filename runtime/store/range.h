@@ -15,6 +15,9 @@ typedef struct cnc_range {
     int64_t point[]; /* the next to visit; then each loop's first value; then each one's end */
 } cnc_range;
 
+/* At its first point. NULL after a failure. */
+cnc_range *cnc_range_create(cnc_agent *agent, int range, const int64_t *captured);
+
 /* From 0 to 1: roughly how much of it has been visited. */
 double cnc_range_progress(const cnc_range *range);
 

@@ -41,14 +41,12 @@ static bool copy_cell(target t, cnc_cell *to, const cnc_cell *from)
     return cnc_cell_copy(t.agent, to, t.items->type, t.key, from->data, cnc_cell_length(from));
 }
 
-/* Takes the contribution as a leaf that may be written. NULL after a failure. */
-static partial *make_leaf(target t, cnc_cell *cell, const int64_t *position, int depth)
+/* Takes the subtree as one that may be written. NULL after a failure. */
+static partial *make_partial(target t, cnc_subtree subtree)
 {
-    int64_t key[CNC_MAX_POSITION + 1];
-    memcpy(key, position, (size_t)depth * sizeof *key);
-    key[depth] = 0;
-    int arity = t.items->type->any_order ? 0 : depth + 1;
-    partial *leaf = cnc_entry_create(&t.agent->cache, sizeof *leaf, key, arity);
+    cnc_cell *cell = subtree.value;
+    partial *leaf =
+        cnc_entry_create(&t.agent->cache, sizeof *leaf, subtree.position, subtree.depth);
     if (!leaf) {
         fail_memory(t);
         return NULL;
@@ -123,12 +121,17 @@ static void put_result(target t, cnc_reduction *reduction, bool keep_partials)
 static cnc_reduction *obtain_reduction(target t)
 {
     const cnc_items_type *type = t.items->type;
-    cnc_reduction *reduction = cnc_map_obtain(&t.items->reductions, &t.agent->cache,
-                                              sizeof *reduction, t.key, type->arity);
+    cnc_context *cx = &t.agent->cx;
+    bool is_export = cx->ranks > 1 && type->home(cx, t.key) != cx->rank;
+    cnc_reduction *reduction =
+        cnc_map_obtain(is_export ? &t.items->exports : &t.items->reductions, &t.agent->cache,
+                       sizeof *reduction, t.key, type->arity);
     if (!reduction) {
         fail_memory(t);
         return NULL;
     }
+    if (is_export)
+        reduction->expected = -1;
     if (reduction->expected != 0)
         return reduction;
 
@@ -147,11 +150,12 @@ static void fail_count(target t, const cnc_reduction *reduction)
 
 /* Adds the node, with each sibling that it meets on its way up. The lock is let go while elements
  * are combined. Returns the reduction, out of the map, if this completed it. */
-static cnc_reduction *climb(target t, partial *node)
+static cnc_reduction *climb(target t, partial *node, int64_t leaves)
 {
     cnc_lock(&t.items->lock);
     cnc_reduction *reduction = obtain_reduction(t);
-    if (reduction && reduction->begun++ == reduction->expected) {
+    if (reduction && (reduction->begun += leaves) > reduction->expected &&
+        reduction->expected > 0) {
         fail_count(t, reduction);
         reduction = NULL;
     }
@@ -165,25 +169,70 @@ static cnc_reduction *climb(target t, partial *node)
         fail_memory(t);
         reduction = NULL;
     }
-    bool complete = reduction && ++reduction->arrived == reduction->expected;
+    bool complete = reduction && (reduction->arrived += leaves) == reduction->expected;
     if (complete)
         cnc_map_remove(&t.items->reductions, reduction);
     cnc_unlock(&t.items->lock);
     return complete ? reduction : NULL;
 }
 
-void cnc_contribute(cnc_context *cx, int items, const int64_t *key, cnc_cell *cell,
-                    const int64_t *position, int depth)
+void cnc_reduction_import(cnc_agent *agent, int items, const int64_t *key, cnc_subtree subtree)
 {
-    cnc_agent *agent = cnc_agent_of(cx);
     target t = {agent, &agent->items[items], key};
-    partial *leaf = make_leaf(t, cell, position, depth);
-    cnc_reduction *complete = leaf ? climb(t, leaf) : NULL;
+    partial *node = make_partial(t, subtree);
+    cnc_reduction *complete = node ? climb(t, node, subtree.leaves) : NULL;
     if (!complete)
         return;
     put_result(t, complete, false);
     cnc_map_clear(&complete->partials, &agent->cache);
     cnc_entry_destroy(&agent->cache, complete);
+}
+
+void cnc_contribute(cnc_context *cx, int items, const int64_t *key, cnc_cell *cell,
+                    const int64_t *position, int depth)
+{
+    cnc_agent *agent = cnc_agent_of(cx);
+    int64_t leaf[CNC_MAX_POSITION + 1];
+    memcpy(leaf, position, (size_t)depth * sizeof *leaf);
+    leaf[depth] = 0;
+    int arity = agent->items[items].type->any_order ? 0 : depth + 1;
+    cnc_reduction_import(agent, items, key, (cnc_subtree){leaf, arity, 1, cell});
+}
+
+/* Takes out of the map those that no thread is adding to, and returns them as a list. */
+static cnc_entry *take_exports(cnc_agent *agent, cnc_items *items)
+{
+    cnc_entry *taken = NULL;
+    cnc_lock(&items->lock);
+    for (cnc_reduction *r = cnc_map_next(&items->exports, NULL), *next; r; r = next) {
+        next = cnc_map_next(&items->exports, r);
+        if (r->begun == r->arrived) {
+            cnc_map_remove(&items->exports, r);
+            r->entry.next = taken;
+            taken = &r->entry;
+        }
+    }
+    if (taken && items->exports.count == 0) /* so that looking at it again costs nothing */
+        cnc_map_clear(&items->exports, &agent->cache);
+    cnc_unlock(&items->lock);
+    return taken;
+}
+
+void cnc_reductions_export(cnc_agent *agent, int items, cnc_subtree_sender *send)
+{
+    for (cnc_entry *entry = take_exports(agent, &agent->items[items]), *next; entry; entry = next) {
+        next = entry->next;
+        cnc_reduction *reduction = (cnc_reduction *)entry;
+        for (partial *node = NULL; (node = cnc_map_next(&reduction->partials, node));) {
+            int depth = node->entry.arity;
+            int64_t leaves = depth ? (int64_t)1 << node->entry.key[depth - 1] : reduction->arrived;
+            send(agent, items, entry->key,
+                 (cnc_subtree){node->entry.key, depth, leaves, &node->cell});
+            cnc_cell_release(agent, &node->cell);
+        }
+        cnc_map_clear(&reduction->partials, &agent->cache);
+        cnc_entry_destroy(&agent->cache, entry);
+    }
 }
 
 void cnc_reductions_show(cnc_agent *agent)

@@ -4,7 +4,7 @@
  * siblings are combined as soon as both are there, so few are alive at once. What is left at the
  * end depends only on which leaves there were, and is folded in order of position.
  *
- * Steps call cnc_contribute. The functions here are for the host, between runs. */
+ * Steps call cnc_contribute. */
 #ifndef RUNTIME_STORE_REDUCTION_H
 #define RUNTIME_STORE_REDUCTION_H
 
@@ -22,8 +22,22 @@ typedef struct cnc_reduction {
     cnc_map partials;
 } cnc_reduction;
 
-/* Puts, as they stand, the reductions whose number of contributions is not known. They go on from
- * there in a later run. Fails the store if another has had more than its number. */
+/* Contributions combined so far. On several ranks each combines its own and sends the subtrees to
+ * the key's home, where they go into the same tree as they would on one. */
+typedef struct cnc_subtree {
+    const int64_t *position;
+    int depth;
+    int64_t leaves;
+    cnc_cell *value;
+} cnc_subtree;
+
+/* Any thread may call these two at any time. The first empties the collection's `exports`. */
+typedef void cnc_subtree_sender(cnc_agent *agent, int items, const int64_t *key, cnc_subtree tree);
+void cnc_reductions_export(cnc_agent *agent, int items, cnc_subtree_sender *send);
+void cnc_reduction_import(cnc_agent *agent, int items, const int64_t *key, cnc_subtree subtree);
+
+/* Between runs: puts, as they stand, the reductions whose number of contributions is not known.
+ * They go on from there in a later run. Fails the store if another has had more than its number. */
 void cnc_reductions_show(cnc_agent *agent);
 
 #endif

@@ -50,8 +50,9 @@ void cnc_store_release(cnc_store *store)
 static void init_tallies(cnc_agent *agent)
 {
     agent->steps = agent->store->type->steps;
-    for (int s = 0; s < agent->store->type->step_count; s++) {
-        const cnc_step_type *type = &agent->steps[s];
+    const cnc_peers *peers = agent->store->peers;
+    for (int s = 0, steps = agent->store->type->step_count; s < steps + (peers != NULL); s++) {
+        const cnc_step_type *type = s < steps ? &agent->steps[s] : peers->courier;
         cnc_tally *tally = &agent->tallies[s];
         tally->type = type;
         tally->cells = cnc_cell_count(type);
@@ -70,9 +71,19 @@ void cnc_store_change_form(cnc_agent *only_agent, const cnc_graph_type *type)
     init_tallies(only_agent);
 }
 
+static void place_among_ranks(cnc_context *cx, const cnc_peers *peers)
+{
+    cx->ranks = peers ? peers->ranks : 1;
+    if (peers) {
+        cx->rank = peers->rank;
+        cx->axes = peers->axes;
+        cx->own_only = true;
+    }
+}
+
 cnc_agent *cnc_agent_create(cnc_store *store)
 {
-    size_t bytes = sizeof(cnc_agent) + (size_t)store->type->step_count * sizeof(cnc_tally);
+    size_t bytes = sizeof(cnc_agent) + (size_t)(store->type->step_count + 1) * sizeof(cnc_tally);
     cnc_agent *agent = calloc(1, bytes + CNC_CACHE_LINE); /* which it shares with nothing */
     if (!agent) {
         cnc_store_fail(store, CNC_ERR_MEMORY, "no memory for another thread");
@@ -87,6 +98,7 @@ cnc_agent *cnc_agent_create(cnc_store *store)
     agent->hints.cache = &agent->cache;
     cnc_cache_init(&agent->cache, store->pool);
     init_tallies(agent);
+    place_among_ranks(&agent->cx, store->peers);
 
     agent->next = store->agents;
     while (!atomic_compare_exchange_weak(&store->agents, &agent->next, agent)) {

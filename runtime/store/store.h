@@ -21,14 +21,31 @@ typedef struct cnc_instance cnc_instance;
 typedef struct cnc_items {
     cnc_pages pages;
     const cnc_items_type *type;
+    bool is_fetched; /* some keys must be asked for, from other ranks */
 
     cnc_spinlock lock;  /* of the rest */
     cnc_map gatherings; /* strips that the host has begun to put */
     cnc_map reductions; /* that are not complete */
+    cnc_map exports;    /* those of them whose home is another rank */
     bool has_last;      /* `$last`: something was put, */
     int64_t last;       /* the greatest value so far, */
     cnc_entry *latest;  /* and the keys kept for having it */
 } cnc_items;
+
+/* The stores of the same graph on other ranks. The layer that reaches them fills this in. */
+typedef struct cnc_peers {
+    int rank, ranks;
+    int node_rank, node_ranks; /* among those on this machine */
+    const cnc_axis *axes;
+    const cnc_step_type *courier; /* a step of that layer's own, numbered after the graph's */
+
+    /* After each take from a collection that `is_fetched`. */
+    void (*note_read)(cnc_agent *agent, int items, const int64_t *key, bool waits);
+    /* Before a put. False if it starts nothing on this rank. */
+    bool (*share_tag)(cnc_agent *agent, int tags, const int64_t *tag);
+    /* In place of a step's put. */
+    void (*share_range)(cnc_agent *agent, int range, const int64_t *captured);
+} cnc_peers;
 
 typedef struct cnc_store {
     const cnc_graph_type *type;
@@ -45,6 +62,7 @@ typedef struct cnc_store {
      * device has taken it, to destroy it again later. */
     bool (*drop_residence)(cnc_agent *agent, cnc_buffer *buffer);
     struct cnc_devices *devices;
+    cnc_peers *peers; /* NULL on one rank */
 
     atomic_bool failed;
     cnc_spinlock error_lock;
@@ -80,6 +98,8 @@ struct cnc_agent {
     int64_t cursor;         /* where the last search of a ranged binding ended */
     cnc_probe *probe;
     struct cnc_desk *desk; /* the device layer's */
+    struct cnc_tray *tray; /* for what it sends to other ranks */
+    bool relays;           /* what it puts came from another rank, not from the host */
     struct cnc_owed *owed; /* while the results of a run are checked */
 
     cnc_instance *ready;      /* the newest first */

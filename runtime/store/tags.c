@@ -26,8 +26,11 @@ void cnc_put_tag(cnc_context *cx, int tags, const int64_t *tag)
 {
     cnc_agent *agent = cnc_agent_of(cx);
     const cnc_tags_type *type = &agent->store->type->tags[tags];
+    if (cx->ranks > 1 && !agent->store->peers->share_tag(agent, tags, tag))
+        return;
     if ((!type->unique || agent->store->options.check) && !is_new(agent, tags, tag))
         return;
     for (int s = 0; s < type->steps.count; s++)
-        cnc_open(cx, type->steps.at[s], tag);
+        if (cx->ranks == 1 || agent->steps[type->steps.at[s]].rank(cx, tag) == cx->rank)
+            cnc_open(cx, type->steps.at[s], tag);
 }

@@ -4,7 +4,8 @@
 #   run.sh [CONFIGURATION...] [CASE.runs...]      (default: all of either)
 #
 # It needs only a C compiler and `cnc`, from $CNC or the path. The exit status is 0, 1 if a run
-# failed, or 77 if all were skipped.
+# failed, or 77 if all were skipped. The mpi configurations use $MPIRUN, by default mpirun, with
+# each number of ranks in $E2E_RANKS, by default "1 2 3 4".
 #
 # A case is NAME.cnc, its C files and NAME.runs. Those in host/ have no { } step, so they are not
 # tried on devices. NAME.runs starts with "version 1", and then has these lines:
@@ -17,6 +18,7 @@
 #   repeatable                             its output is the same throughout a configuration
 #   peak N                                 on the CPU, its items never take more bytes
 #   on cpu                                 it is left out where there are devices
+#   on one rank                            it is left out under MPI
 #   # TEXT                                 a comment
 set -u
 
@@ -24,11 +26,12 @@ here=$(dirname "${BASH_SOURCE[0]}")
 cnc=${CNC:-cnc}
 time_limit=${E2E_TIME_LIMIT:-120}
 
-configurations=(cpu opencl cuda)
+configurations=(cpu opencl cuda mpi mpi-opencl)
 
 # Sets `device`, which must be present and must run steps; `settings`, each of them variables under
 # which every run is made, both planned and with --no-plan; and `launcher`, which starts `cnc`.
 choose_configuration() {
+    local ranks
     launcher=()
     case $1 in
     cpu)
@@ -39,6 +42,14 @@ choose_configuration() {
     opencl | cuda)
         device=$1:0
         settings=("CNC_DEVICES=$1 CNC_WORKERS=2" "CNC_DEVICES=cpu,$1 CNC_WORKERS=8 CNC_CHECK=1")
+        ;;
+    mpi | mpi-opencl)
+        [[ $1 == mpi ]] && device=cpu || device=opencl:0
+        launcher=("$here/../dist/on_ranks.sh")
+        settings=()
+        for ranks in ${E2E_RANKS:-1 2 3 4}; do
+            settings+=("RANKS=$ranks CNC_DEVICES=$device CNC_WORKERS=$((1 + ranks % 2))")
+        done
         ;;
     *)
         echo "run.sh: '$1' is neither a .runs file nor one of: ${configurations[*]}" >&2
@@ -51,7 +62,7 @@ choose_configuration() {
 
 begin_run() {
     variables=() arguments=() output_parts=() error_parts=()
-    expected_output='' expected_status=0 peak=0 repeatable=false cpu_only=false
+    expected_output='' expected_status=0 peak=0 repeatable=false cpu_only=false one_rank_only=false
     local word words
     read -ra words <<<"$1"
     for word in "${words[@]}"; do
@@ -112,6 +123,7 @@ try() {
 finish_run() {
     local setting
     [[ $device != cpu ]] && $cpu_only && return
+    ((${#launcher[@]} > 0)) && $one_rank_only && return
     rm -f "$work/first"
     for setting in "${settings[@]}"; do
         try "$setting" && try "$setting" --no-plan || return
@@ -138,6 +150,7 @@ run_case() {
         'peak '*) peak=${text#peak } ;;
         repeatable) repeatable=true ;;
         'on cpu') cpu_only=true ;;
+        'on one rank') one_rank_only=true ;;
         *) echo "$1:$number: cannot understand '$text'" && return 1 ;;
         esac
     done < <(awk 'NR > 1 { sub(/[ \r]+$/, ""); print }' "$1")
@@ -168,6 +181,7 @@ for configuration in "${chosen[@]}"; do
     choose_configuration "$configuration"
     found=cpu
     [[ $device == cpu ]] || found=$("$cnc" devices) || exit 1
+    ((${#launcher[@]} == 0)) || command -v "${MPIRUN:-mpirun}" >/dev/null || found=
     for file in "${cases[@]}"; do
         [[ $device == cpu || $file != *host/"${file##*/}" ]] || continue
         if ! grep -q "^$device" <<<"$found"; then

@@ -9,6 +9,7 @@ translator_sources += files(
   'gates.c',
   'model.c',
   'order.c',
+  'placement.c',
   'plan.c',
   'proofs.c',
   'reads.c',
@@ -18,4 +19,5 @@ translator_sources += files(
   'steps.c',
   'strips.c',
   'terms.c',
+  'time.c',
   'triggers.c')

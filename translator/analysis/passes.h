@@ -23,4 +23,8 @@ void plan_steps(struct model *m);
 
 void list_writers(struct model *m, const struct items *items);
 
+/* For a run on several ranks. */
+void list_readers(struct model *m, const struct items *items);
+void place_graph(struct model *m);
+
 #endif

@@ -53,6 +53,9 @@ static void run_passes(struct model *m)
     plan_steps(m);
     EACH (items, graph->items)
         list_writers(m, items);
+    place_graph(m);
+    EACH (items, graph->items)
+        list_readers(m, items);
 }
 
 const struct plan *plan_graph_within(struct arena *arena, const struct graph *graph,

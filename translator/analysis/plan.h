@@ -21,6 +21,31 @@ struct instances {
 
 typedef LIST(const struct instances *) instances_list;
 
+enum { MAX_AXES = 4 };
+
+/* How the positions along an axis are dealt to ranks. */
+enum dealing {
+    DEAL_BLOCKS,    /* neighbours stay together */
+    DEAL_IN_TURN,   /* where the work grows or shrinks along it, as in a triangle */
+    DEAL_SCATTERED, /* where its bounds are not known */
+};
+
+/* Axes that the ranks divide among them. Whatever has the same position is on the same rank. */
+struct layout {
+    int first_axis; /* among those of all layouts */
+    int axes;
+    enum dealing dealing;
+    expr_list bounds; /* unless scattered: each axis's first and last position */
+};
+
+/* The rank of an instance, over its tag, or of an item, over its key. With neither a `rank` nor a
+ * `layout` it is 0. */
+struct place {
+    const struct expr *rank;
+    const struct layout *layout;
+    expr_list position;
+};
+
 /* Spaces here use the variables of the collection's key. */
 struct items_plan {
     /* If `counted`, `reads` has one point for each read of the key (one element of one binding of
@@ -36,6 +61,11 @@ struct items_plan {
 
     bool put_once;          /* proved, given that the plan's checks pass */
     instances_list writers; /* that may put the key, as far as known: for the stall report */
+
+    struct place home;
+    /* If `readers_listed`, an instance for each point of `reads`, unless the key is unbounded. */
+    bool readers_listed;
+    instances_list readers;
 
     /* Of a reduction: if `contributions_counted`, exactly one point for each contribution. */
     bool contributions_counted;
@@ -55,6 +85,7 @@ struct step_plan {
     space_list domain;  /* if planned: every instance */
     space_list sources; /* if planned: those without a trigger, in ascending order within a space */
     const char *why;    /* it is dynamic, or how it is opened */
+    struct place place;
 };
 
 /* Numbers the contributions that one reference makes to one key, each differently, from 0 and
@@ -78,6 +109,7 @@ struct plan {
     struct step_plan *steps;
     LIST(struct ordinal) ordinals; /* where one is known */
     LIST(const struct check *) checks;
+    LIST(const struct layout *) layouts;
 };
 
 /* NULL if the graph is proved wrong, with the errors in `diag`. `--no-plan` changes nothing here:

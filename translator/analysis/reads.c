@@ -227,23 +227,55 @@ void count_reads(struct model *m, const struct items *items)
     plan->doubt = tally.doubt;
 }
 
+/* Adds the instances that `relation` leads from to the key, where they are finitely many. */
+static void add_instances(struct model *m, const struct access *access, isl_map *relation,
+                          isl_set *known, instances_list *list)
+{
+    struct instances *instances = NEW(m->arena, struct instances);
+    instances->step = access->reference->step;
+    if (relation) {
+        isl_set *tags = image_of(m, inverse(m, relation), access->reference->items->key);
+        remove_unbounded(m, &tags);
+        scan_points(m, tags, known, &instances->tags);
+    } else {
+        scan_solved(m, access, known, &instances->tags);
+    }
+    if (instances->tags.count > 0)
+        PUSH(m->arena, *list, instances);
+}
+
 void list_writers(struct model *m, const struct items *items)
 {
     if (items->writers.count == 0 || !job_begin(m, items_arity(items)))
         return;
 
     instances_list writers = {0};
-    EACH (writer, m->items[items->index].writers) {
-        if (!writer->affine)
-            continue;
-        struct instances *instances = NEW(m->arena, struct instances);
-        instances->step = writer->reference->step;
-        isl_set *tags = image_of(m, inverse(m, writer->may), items->key);
-        remove_unbounded(m, &tags);
-        scan_points(m, tags, NULL, &instances->tags);
-        if (instances->tags.count > 0)
-            PUSH(m->arena, writers, instances);
-    }
+    EACH (writer, m->items[items->index].writers)
+        if (writer->affine)
+            add_instances(m, writer, writer->may, NULL, &writers);
     if (job_end(m))
         m->plan->items[items->index].writers = writers;
+}
+
+void list_readers(struct model *m, const struct items *items)
+{
+    struct items_plan *plan = &m->plan->items[items->index];
+    if (!plan->counted || !job_begin(m, items_arity(items)))
+        return;
+
+    isl_set *known = values_in(m, keys_put(m, items), items->key);
+    instances_list readers = {0};
+    EACH (reader, m->items[items->index].readers) {
+        const struct step *step = reader->reference->step;
+        if (reader->solved || !m->steps[step->index].repeats) {
+            add_instances(m, reader, reader->solved ? NULL : reader->may, known, &readers);
+            continue;
+        }
+        EACH (tags, step->prescribers)
+            add_instances(m, reader, map_from(m, reader->may, m->tags[tags->index].domain.may),
+                          known, &readers);
+    }
+    plan->readers_listed = job_end(m);
+    if (plan->readers_listed)
+        plan->readers = readers;
 }

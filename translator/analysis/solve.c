@@ -176,6 +176,8 @@ static void apply_stride(struct solver *s, int position)
         inner->end = term_substitute(arena, inner->end, variables, values);
     }
     s->space->filter = term_substitute(arena, s->space->filter, variables, values);
+    for (int k = 0; k < s->space->tuple.count; k++)
+        s->space->tuple.at[k] = term_substitute(arena, s->space->tuple.at[k], variables, values);
     loop->first = term_integer(arena, 0);
     loop->end =
         next(s, term(arena, EXPR_FLOOR_DIVIDE, minus(s, loop->end, next(s, start)), stride.period));
@@ -197,6 +199,8 @@ const struct space *solve(struct arena *arena, const struct reference *reference
     s.space->guard = range->guard;
     EACH (loop, range->loops)
         PUSH(arena, s.space->loops, loop);
+    EACH (component, range->tuple)
+        PUSH(arena, s.space->tuple, component);
     s.space->filter =
         term_and(arena, range->filter, term_substitute(arena, reaches, tag, range->tuple));
 

@@ -115,6 +115,23 @@ bool term_of_params(const struct expr *expr)
            !expr_contains(expr, EXPR_OPAQUE);
 }
 
+const struct variable *term_shifted(const struct expr *expr, int64_t *shift)
+{
+    *shift = 0;
+    if (expr->kind == EXPR_VARIABLE)
+        return expr->variable;
+    if (expr->kind != EXPR_ADD && expr->kind != EXPR_SUBTRACT)
+        return NULL;
+    int side = expr->kind == EXPR_ADD && expr->operand[0]->kind == EXPR_INTEGER;
+    const struct expr *constant = expr->operand[!side];
+    if (constant->kind != EXPR_INTEGER || constant->integer < -INT32_MAX ||
+        constant->integer > INT32_MAX)
+        return NULL;
+    const struct variable *variable = term_shifted(expr->operand[side], shift);
+    *shift += expr->kind == EXPR_ADD ? constant->integer : -constant->integer;
+    return variable;
+}
+
 const struct expr *term_substitute(struct arena *arena, const struct expr *expr,
                                    variable_list variables, expr_list values)
 {

@@ -24,6 +24,9 @@ const struct expr *term_not(struct arena *arena, const struct expr *condition);
 bool term_is(const struct expr *expr, int64_t value);
 bool term_of_params(const struct expr *expr); /* uses nothing else that varies */
 
+/* Whether `expr` is a variable plus a constant, which may be 0. NULL if not. */
+const struct variable *term_shifted(const struct expr *expr, int64_t *shift);
+
 /* `expr`, which may be NULL, with each of `variables` replaced by its entry in `values`. */
 const struct expr *term_substitute(struct arena *arena, const struct expr *expr,
                                    variable_list variables, expr_list values);

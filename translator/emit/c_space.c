@@ -44,7 +44,7 @@ struct nest begin_space(struct writer *w, struct scope scope, const struct space
     return nest;
 }
 
-static bool affects_count(const struct space *space, const struct variable *variable)
+bool affects_count(const struct space *space, const struct variable *variable)
 {
     EACH (loop, space->loops)
         if (expr_uses(loop.first, variable) || expr_uses(loop.end, variable))

@@ -19,6 +19,7 @@ static void emit_preamble(const struct glue *glue)
     line(w, "#include \"%s\"", glue->t->header_name);
     blank_line(w);
     line(w, "#include \"cnc/checked.h\"");
+    line(w, "#include \"cnc/ranks.h\"");
     blank_line(w);
     line(w, "/* Every function takes what its kind takes, and compares as the graph does. */");
     line(w, "#pragma GCC diagnostic ignored \"-Wunused-parameter\"");
@@ -48,7 +49,7 @@ static void emit_derived_value(const struct glue *glue, const struct param *para
 {
     struct writer *w = glue->w;
     if (!param->value) {
-        line(w, "p->%s = 1;", param->name);
+        line(w, "p->%s = cx->ranks;", param->name);
     } else if (strcmp(param->c_type, "bool") == 0) {
         line(w, "p->%s = %s;", param->name, c_condition(glue->scope, param->value));
     } else if (param->type != VALUE_INTEGER) {
@@ -141,7 +142,8 @@ static void emit_expectation(const struct glue *glue, const struct reference *ke
         open_block(glue->w, "if (cnc_expect_last(cx, %d, &last))", items->index);
         nest.blocks++;
     }
-    nest_loops(&nest, &kept->space);
+    const struct space *own = own_keys(glue, &nest.scope, kept);
+    nest_loops(&nest, own);
     nest_if(&nest, kept->space.filter);
     line(glue->w, "cnc_expect(cx, %d, %s); /* %s */", items->index,
          c_tuple(nest.scope, kept->space.tuple), items->name);
@@ -292,6 +294,7 @@ void emit_glue(struct writer *w, const struct translation *t)
     emit_defaults(&glue);
     emit_derive(&glue);
     emit_form(&glue);
+    emit_layouts(&glue);
     if (t->strips)
         emit_strips(&glue);
     emit_description(&glue,

@@ -62,4 +62,20 @@ void emit_tag_puts(struct glue *glue, struct scope scope, const struct reference
 /* Statements that open the instances of a planned step that have no trigger. */
 void emit_sources(struct glue *glue, const struct step *step);
 
+/* ---- glue_ranks.c ---- */
+
+/* Each adds to the collection's open entry. A form in strips runs only on one rank, and has none.
+ */
+void emit_items_routes(struct glue *glue, const struct items *items);
+void emit_step_rank(struct glue *glue, const struct step *step);
+/* And the fingerprint of all that is written so far. */
+void emit_layouts(struct glue *glue);
+
+/* Each gives the space with loops that skip what is certainly another rank's, and adds to `scope`
+ * what their bounds use. The first is for tags of `steps`. */
+const struct space *own_instances(const struct glue *glue, struct scope *scope,
+                                  const struct space *space, index_list steps);
+const struct space *own_keys(const struct glue *glue, struct scope *scope,
+                             const struct reference *reference);
+
 #endif

@@ -58,6 +58,15 @@ static void emit_calls(struct writer *w, struct scope scope, const char *functio
     }
 }
 
+static const char *emit_keep(const struct glue *glue, const struct items *items)
+{
+    const char *function = begin_glue_function(glue, glue->w, "inline cnc_keep", "keep",
+                                               items->name, "const int64_t *key");
+    line(glue->w, "return %s;", c_keep(with_variables(glue->scope, items->key, "key"), items));
+    close_function(glue->w);
+    return function;
+}
+
 static const char *emit_put(const struct glue *glue, const struct items *items)
 {
     struct writer *w = glue->w;
@@ -65,9 +74,13 @@ static const char *emit_put(const struct glue *glue, const struct items *items)
     struct scope scope = with_variables(glue->scope, items->key, "key");
     const char *function = begin_glue_function(glue, w, "void", "put", items->name,
                                                "const int64_t *key, cnc_cell *cell");
+    open_block(w, "if (__builtin_expect(cx->ranks > 1, 0))");
+    line(w, "cnc_route(cx, %d, key, cell);", items->index);
+    line(w, "return;");
+    close_block(w, "}");
     emit_reads(w, scope, items, plan);
-    line(w, "cnc_keep keep = %s;", c_keep(scope, items));
-    line(w, "cnc_put(cx, %d, key, cell, reads, keep);", items->index);
+    line(w, "cnc_put(cx, %d, key, cell, reads, %s_keep_%s(cx, key));", items->index, glue->prefix,
+         items->name);
     if (!glue->t->no_plan)
         emit_calls(w, scope, "cnc_open", plan->triggers);
     close_function(w);
@@ -191,6 +204,7 @@ void emit_items_glue(struct glue *glue, const struct items *items)
     set_flag(entry, "put_once",
              glue->t->plan->items[items->index].put_once && !items->refcount &&
                  !items->contributions);
+    set_field(entry, "keep", emit_keep(glue, items));
     set_field(entry, "put", emit_put(glue, items));
     set_field(entry, "from_host", emit_from_host(glue, items));
     set_field(entry, "list_host_keys", emit_host_keys(glue, items));
@@ -201,5 +215,6 @@ void emit_items_glue(struct glue *glue, const struct items *items)
         emit_reduction(glue, items);
     if (items->in_strips)
         emit_members(glue, glue->members->items.at[items->index]);
+    emit_items_routes(glue, items);
     close_block(entry, "},");
 }

@@ -303,5 +303,6 @@ void emit_step_glue(struct glue *glue, const struct step *step)
                                glue->t->plan->steps[step->index].domain));
     set_field(entry, "list_outputs", emit_list_outputs(glue, step));
     emit_neighbours(glue, step);
+    emit_step_rank(glue, step);
     close_block(entry, "},");
 }

@@ -86,16 +86,19 @@ static struct capture plan_capture(const struct glue *glue, struct scope scope,
     return c;
 }
 
-static const char *emit_bounds(struct glue *glue, const struct capture *c, const char *number)
+static const char *emit_bounds(struct glue *glue, const struct capture *c, const char *number,
+                               const struct action *action)
 {
     struct writer *w = &glue->range_functions;
+    struct scope scope = c->inside;
+    const struct space *own = own_instances(glue, &scope, c->space, action->steps);
     const char *function =
         begin_glue_function(glue, w, "void", "bounds", number,
                             "const int64_t *point, int level, int64_t *first, int64_t *end");
     for (int level = 0; level < c->space->loops.count; level++) {
         open_block(w, "if (level == %d)", level);
-        line(w, "*first = %s;", c_integer(c->inside, c->space->loops.at[level].first));
-        line(w, "*end = %s;", c_integer(c->inside, c->space->loops.at[level].end));
+        line(w, "*first = %s;", c_integer(scope, own->loops.at[level].first));
+        line(w, "*end = %s;", c_integer(scope, own->loops.at[level].end));
         close_block(w, "}");
     }
     close_function(w);
@@ -120,7 +123,7 @@ static const char *emit_visit(struct glue *glue, const struct capture *c, const 
 static int emit_range(struct glue *glue, const struct capture *c, const struct action *action)
 {
     const char *number = arena_printf(glue->arena, "%d", glue->range_count);
-    const char *bounds = emit_bounds(glue, c, number);
+    const char *bounds = emit_bounds(glue, c, number, action);
     line(&glue->ranges, "{%d, %d, %s, %s, %s},", c->count, c->space->loops.count, bounds,
          emit_visit(glue, c, number, action), c_indices(glue->arena, action->steps));
     return glue->range_count++;
@@ -159,7 +162,8 @@ void emit_tag_puts(struct glue *glue, struct scope scope, const struct reference
 
 void emit_sources(struct glue *glue, const struct step *step)
 {
-    struct action open = {.function = "cnc_open", .collection = step->index, .name = step->name};
+    struct action open = {
+        .function = "cnc_open_source", .collection = step->index, .name = step->name};
     add_index(glue->arena, &open.steps, step->index);
     EACH (space, glue->t->plan->steps[step->index].sources)
         emit_for_space(glue, trusting(glue->scope), NULL, space, &open);

@@ -68,6 +68,8 @@ static void emit_life(struct writer *w, const char *g)
         {"const cnc_stats *", "stats", "", "return cnc_graph_stats"},
         {constants, "parameters", "const ",
          arena_printf(w->arena, "return (%s)cnc_graph_constants", constants)},
+        {"int ", "rank", "const ", "return cnc_graph_rank"},
+        {"int ", "ranks", "const ", "return cnc_graph_ranks"},
         {"void ", "destroy", "", "cnc_graph_destroy"},
     };
     for (size_t i = 0; i < sizeof wrappers / sizeof *wrappers; i++) {
@@ -159,6 +161,14 @@ static void emit_gets(struct subject s, const struct items *items)
         emit_boxed(s, "get", arena_printf(arena, "%s *", items->c_type), "cnc_graph_get_box", "");
 }
 
+static void emit_owns(struct subject s, const char *verb, const char *call)
+{
+    line(s.w, "/* Whether it is this rank's to put. Another rank's put of it does nothing. */");
+    begin_keyed(s, "bool ", verb, "");
+    line(s.w, "return %s((cnc_graph *)cnc_g, %d, cnc_key);", call, s.index);
+    close_function(s.w);
+}
+
 static void emit_tag_put(struct subject s)
 {
     line(s.w, "/* ---- <%s> ---- */", s.name);
@@ -166,6 +176,7 @@ static void emit_tag_put(struct subject s)
     begin_keyed(s, "cnc_status ", "put", "");
     line(s.w, "return cnc_graph_put_tag((cnc_graph *)cnc_g, %d, cnc_key);", s.index);
     close_function(s.w);
+    emit_owns(s, "runs", "cnc_graph_owns_tag");
 }
 
 void emit_host_api(struct writer *w, const struct graph *graph)
@@ -181,6 +192,7 @@ void emit_host_api(struct writer *w, const struct graph *graph)
         if (items->from_host.count > 0)
             emit_puts(s, items);
         emit_gets(s, items);
+        emit_owns(s, "owns", "cnc_graph_owns");
     }
     EACH (tags, graph->tags)
         if (has_open_reference(tags->from_host))

@@ -1,0 +1,67 @@
+/* What one rank keeps for a graph that runs on several. For this folder only. */
+#ifndef RUNTIME_DIST_STATE_H
+#define RUNTIME_DIST_STATE_H
+
+#include "cnc/ranks.h"
+#include "runtime/dist/inbox.h"
+#include "runtime/dist/outbox.h"
+#include "runtime/dist/pump.h"
+#include "runtime/dist/ranks.h"
+
+/* Of one collection: the keys that other ranks have asked for, or that this one has. */
+typedef struct cnc_directory {
+    cnc_spinlock lock;
+    cnc_map entries;
+} cnc_directory;
+
+struct cnc_ranks {
+    cnc_peers peers;
+    cnc_team team;
+    cnc_store *store;
+    cnc_agent *host;
+    cnc_agent *keeper; /* whose `items` are the copies of other ranks' results */
+    cnc_directory *directories;
+
+    bool blames_another; /* the store's failure only stands for another rank's */
+    bool parted;         /* the ranks do nothing more together */
+    cnc_ranks *next;     /* in this process */
+
+    cnc_outbox outbox;
+    cnc_pump pump;
+    cnc_inbox inbox;
+};
+
+static inline cnc_ranks *cnc_ranks_of(const cnc_store *store)
+{
+    return (cnc_ranks *)store->peers;
+}
+
+/* ---- route.c ---- */
+
+/* Like cnc_outbox_write, but `value` may be on a device. */
+void cnc_post(cnc_agent *agent, int rank, cnc_letter letter, const int64_t *words,
+              const cnc_cell *value);
+extern const cnc_step_type cnc_courier;
+
+bool cnc_share_tag(cnc_agent *agent, int tags, const int64_t *tag);
+void cnc_share_range(cnc_agent *agent, int range, const int64_t *captured);
+/* Sends home the contributions that are combined so far. */
+void cnc_send_partials(cnc_agent *agent);
+cnc_letter_reader cnc_read_letter;
+
+/* ---- directory.c ---- */
+
+void cnc_directory_note_read(cnc_agent *agent, int items, const int64_t *key, bool waits);
+/* Each does what a letter of that kind asks. */
+void cnc_directory_deposit(cnc_agent *agent, int items, const int64_t *key, cnc_cell *value);
+void cnc_directory_read(cnc_agent *agent, int items, const int64_t *key, int reader);
+void cnc_directory_copy(cnc_agent *agent, int items, const int64_t *key, cnc_cell *value,
+                        int64_t reads);
+void cnc_directory_release(cnc_agent *agent, int items, const int64_t *key, int64_t reads);
+
+/* ---- agreement.c ---- */
+
+/* Fails the store unless all ranks have the same graph and parameters. Divides a node's cores. */
+void cnc_compare_ranks(cnc_ranks *ranks);
+
+#endif
