@@ -6,9 +6,9 @@
 
 #include "runtime/base/draft.h"
 #include "runtime/base/values.h"
-#include "runtime/profile/findings.h"
 #include "runtime/dist/ranks.h"
 #include "runtime/graph/census.h"
+#include "runtime/profile/findings.h"
 
 const cnc_stats *cnc_graph_stats(cnc_graph *graph)
 {

@@ -1,7 +1,7 @@
 #include "runtime/graph/trail.h"
 
-#include "runtime/store/probe.h"
 #include "runtime/dist/ranks.h"
+#include "runtime/store/probe.h"
 
 /* Maps here are keyed by a collection's index followed by a tuple. */
 

@@ -22,10 +22,10 @@ static const char *c_rank(struct scope scope, struct place place)
     scope.trusted = !place.rank;
     const char *sum = place.rank ? c_integer(scope, place.rank) : "";
     for (int a = 0; a < place.position.count; a++)
-        sum =
-            joined(scope.arena, sum, " + ",
-                   arena_printf(scope.arena, "cnc_share_along(cx, %d, %s)", place.layout->first_axis + a,
-                                c_integer(scope, place.position.at[a])));
+        sum = joined(scope.arena, sum, " + ",
+                     arena_printf(scope.arena, "cnc_share_along(cx, %d, %s)",
+                                  place.layout->first_axis + a,
+                                  c_integer(scope, place.position.at[a])));
     return *sum ? arena_printf(scope.arena, "cnc_rank_at(cx, %s)", sum) : "0";
 }
 

@@ -29,7 +29,10 @@ int main(void)
 
     for (int k = 0; k < 4 && status == CNC_OK; k++)
         printf("%d has %d\n", numbers[k], *classic_get_factors(g, k));
-    printf("finished %d\n", atomic_load(&finished));
+    /* Each process counts only the steps that it ran itself. */
+    int elsewhere =
+        (int)(classic_stats(g)->steps - classic_stats(g)->by_rank[classic_rank(g)].steps);
+    printf("finished %d\n", atomic_load(&finished) + elsewhere);
     classic_destroy(g);
     return status != CNC_OK;
 }

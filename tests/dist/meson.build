@@ -1,0 +1,25 @@
+# Each MPI that has a module and a launcher. Debian names the launchers after the libraries.
+mpi_launchers = {}
+foreach name, mpi : mpi_libraries
+  alone = mpi_libraries.keys().length() == 1
+  mpirun = find_program(['mpirun.' + name] + (alone ? ['mpirun'] : []), required: false)
+  if mpirun.found()
+    mpi_launchers += {name: mpirun.full_path()}
+  endif
+endforeach
+
+foreach name, mpirun : mpi_launchers
+  scenes = executable('scenes-' + name,
+    translate.process('chains.cnc', 'medley.cnc', 'stream.cnc'),
+    'chains.c', 'medley.c', 'promises.c', 'scenes.c', 'soak.c', 'stream.c',
+    dependencies: [cnc_dep, mpi_libraries[name]],
+    export_dynamic: true)
+  foreach ranks, level : name == 'mpich' ? {'3': 'single'} : {'2': 'single', '4': 'multiple'}
+    test('scenes on @0@ ranks of @1@'.format(ranks, name), find_program('scenes.sh'),
+      args: [ranks, scenes, level],
+      env: {'MPIRUN': mpirun},
+      depends: core,
+      suite: ['dist', 'mpi'],
+      timeout: 180)
+  endforeach
+endforeach
