@@ -99,6 +99,8 @@ void ocrShutdown(void);
 /* Every other use of OCR needs this type. */
 #define ocrGuid_t \
     _Pragma("GCC error \"OCR's own API (ocrGuid_t, mainEdt, events) is not supported\"") int
+#define cncHandle_t \
+    _Pragma("GCC error \"the interface of CnC-OCR (cncHandle_t) is not supported\"") int
 
 #ifdef __cplusplus
 }

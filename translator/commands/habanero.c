@@ -107,11 +107,12 @@ static bool add_overrides(struct arena *arena, struct recipe *recipe, const char
 {
     const char *folder = folder_of(arena, path);
     struct job job = {0};
+    const char *rule = "--eval=cnc-settings: ; @:$(info $(SRCS) )"
+                       "$(info $(CFLAGS) $(IFLAGS) $(OPT_FLAGS) $(CC_OPTS) $(LDFLAGS))";
     ADD_WORDS(arena, &job.command, "make", "-s", "--no-print-directory", "-C", folder, "-f",
-              file_name_of(path),
-              "--eval=CFLAGS :=", "--eval=LDFLAGS :=", "--eval=WORKLOAD_SRC := .",
-              "--eval=cnc-settings: ; @:$(info $(SRCS) )"
-              "$(info $(CFLAGS) $(IFLAGS) $(OPT_FLAGS) $(CC_OPTS) $(LDFLAGS))",
+              file_name_of(path));
+    ADD_WORDS(arena, &job.command,
+              "--eval=CFLAGS :=", "--eval=LDFLAGS :=", "--eval=WORKLOAD_SRC := .", rule,
               "cnc-settings");
     word_list lines = {0};
     if (run_jobs(arena, &job, 1))

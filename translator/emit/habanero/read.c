@@ -270,11 +270,13 @@ struct habanero *habanero_read(struct arena *arena, const struct graph *graph, s
     refuse_directives(&r);
     EACH (statement, h->tree->statements)
         read_statement(&r, statement);
-    if (diag->errors == earlier_errors && (!h->steps.at[INITIALIZE] || !h->steps.at[FINALIZE]))
-        diag_error(diag, h->tree->notation_span, "a Habanero program needs the step '%s'",
-                   h->steps.at[INITIALIZE] ? "$finalize" : "$initialize");
     if (diag->errors > earlier_errors)
         return NULL;
+    if (!h->steps.at[INITIALIZE] || !h->steps.at[FINALIZE]) {
+        diag_error(diag, h->tree->notation_span, "a Habanero program needs the step '%s'",
+                   h->steps.at[INITIALIZE] ? "$finalize" : "$initialize");
+        return NULL;
+    }
 
     EACH (items, h->collections)
         link_base(&r, items);
