@@ -13,7 +13,7 @@ enum { CNC_YAML_VERSION = 1 };
 typedef struct cnc_yaml {
     enum { CNC_YAML_EMPTY, CNC_YAML_TEXT, CNC_YAML_LIST, CNC_YAML_MAP } kind;
     size_t line;
-    char *text; /* "" unless it is text */
+    const char *text; /* "" unless it is text */
     size_t count;
     const struct cnc_yaml **at; /* a list's elements; a map's keys and values in turn */
 } cnc_yaml;

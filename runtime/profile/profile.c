@@ -10,7 +10,7 @@
 enum {
     MOST_INSTANCES = 100000, /* with slices of their own */
     FREE_EFFORT = 2048,      /* that a track may spend before it has to earn any */
-    MOST_GAP = 1024,
+    MOST_GAP = 2048,
     MARKS_PER_GROWTH = 2000, /* on all workers, while a run grows by a factor of e */
 };
 

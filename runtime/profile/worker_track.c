@@ -5,7 +5,7 @@
 enum { MOST_READIED = 64, GRAINS_PER_STRETCH = 8 };
 
 /* Work between two samples, each of which takes about 100 ns. */
-#define SAMPLE_SECONDS 20e-6
+#define SAMPLE_SECONDS 100e-6
 
 static int64_t count_finished(const cnc_agent *agent)
 {

@@ -33,35 +33,35 @@ static bool is_null(const yaml_node_t *scalar)
            (!*text || strcmp(text, "~") == 0 || strcmp(text, "null") == 0);
 }
 
-/* libyaml numbers its nodes from 1. False if there is no memory. */
+/* libyaml numbers its nodes from 1. */
+static int child_of(const yaml_node_t *parent, size_t index)
+{
+    if (parent->type == YAML_SEQUENCE_NODE)
+        return parent->data.sequence.items.start[index] - 1;
+    const yaml_node_pair_t *pair = &parent->data.mapping.pairs.start[index / 2];
+    return (index % 2 ? pair->value : pair->key) - 1;
+}
+
+/* False if there is no memory. */
 static bool convert(cnc_yaml *node, const yaml_node_t *from, const cnc_yaml *nodes)
 {
     *node = (cnc_yaml){.line = from->start_mark.line + 1, .text = ""};
-    if (from->type == YAML_SCALAR_NODE) {
-        if (!is_null(from))
-            *node = (cnc_yaml){CNC_YAML_TEXT, node->line, (char *)from->data.scalar.value, 0, NULL};
-        return true;
+    if (from->type == YAML_SEQUENCE_NODE) {
+        node->kind = CNC_YAML_LIST;
+        node->count = (size_t)(from->data.sequence.items.top - from->data.sequence.items.start);
+    } else if (from->type == YAML_MAPPING_NODE) {
+        node->kind = CNC_YAML_MAP;
+        node->count = 2 * (size_t)(from->data.mapping.pairs.top - from->data.mapping.pairs.start);
+    } else if (!is_null(from)) {
+        node->kind = CNC_YAML_TEXT;
+        node->text = (const char *)from->data.scalar.value;
     }
 
-    const yaml_node_item_t *items = NULL;
-    const yaml_node_pair_t *pairs = NULL;
-    bool is_list = from->type == YAML_SEQUENCE_NODE;
-    if (is_list) {
-        items = from->data.sequence.items.start;
-        node->kind = CNC_YAML_LIST;
-        node->count = (size_t)(from->data.sequence.items.top - items);
-    } else {
-        pairs = from->data.mapping.pairs.start;
-        node->kind = CNC_YAML_MAP;
-        node->count = 2 * (size_t)(from->data.mapping.pairs.top - pairs);
-    }
-    node->at = calloc(node->count + 1, sizeof *node->at);
-    for (size_t i = 0; node->at && i < node->count; i++)
-        node->at[i] = &nodes[(is_list ? items[i]
-                              : i % 2 ? pairs[i / 2].value
-                                      : pairs[i / 2].key) -
-                             1];
-    return node->at;
+    if (node->count > 0 && !(node->at = calloc(node->count, sizeof *node->at)))
+        return false;
+    for (size_t i = 0; i < node->count; i++)
+        node->at[i] = &nodes[child_of(from, i)];
+    return true;
 }
 
 static cnc_status visit_document(const yaml_document_t *document, cnc_yaml_visitor *visit,
