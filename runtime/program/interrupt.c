@@ -13,7 +13,7 @@ static atomic_int caught;
 
 static void handle(int number, void (*handler)(int))
 {
-    struct sigaction action = {.sa_handler = handler, .sa_flags = (int)SA_RESETHAND};
+    struct sigaction action = {.sa_handler = handler};
     sigaction(number, &action, NULL);
 }
 
@@ -21,21 +21,6 @@ static void die_of_caught(void)
 {
     handle(caught, SIG_DFL);
     raise(caught);
-}
-
-static void on_alarm(CNC_UNUSED int number)
-{
-    cnc_graph *graph = watched;
-    if (graph && graph->running)
-        die_of_caught();
-}
-
-static void on_interrupt(int number)
-{
-    caught = number;
-    cnc_graph_cancel(watched);
-    handle(SIGALRM, on_alarm);
-    alarm(GRACE_SECONDS);
 }
 
 /* Only where the handler is `old`: a signal that the caller ignores stays ignored. */
@@ -46,6 +31,25 @@ static void replace_handlers(void (*old)(int), void (*new)(int))
         if (sigaction(signals[i], NULL, &now) == 0 && now.sa_handler == old)
             handle(signals[i], new);
     }
+}
+
+static void on_interrupt(int number);
+
+static void on_alarm(CNC_UNUSED int number)
+{
+    cnc_graph *graph = watched;
+    if (graph && graph->running)
+        die_of_caught();
+    replace_handlers(on_interrupt, SIG_DFL);
+}
+
+static void on_interrupt(int number)
+{
+    if (atomic_exchange(&caught, number))
+        return;
+    cnc_graph_cancel(watched);
+    handle(SIGALRM, on_alarm);
+    alarm(GRACE_SECONDS);
 }
 
 void cnc_catch_interrupts(cnc_graph *graph)

@@ -1,7 +1,8 @@
 /* Ctrl-C, SIGTERM and SIGHUP in the generated `main`.
  *
  * The first cancels the graph, so that the trace and the stats are written and no partial file is
- * left. A second ends the program at once, and so does a body that keeps running. */
+ * left. More are ignored for a moment, since `timeout` sends each twice. A body that is still
+ * running then is not waited for. */
 #ifndef RUNTIME_PROGRAM_INTERRUPT_H
 #define RUNTIME_PROGRAM_INTERRUPT_H
 

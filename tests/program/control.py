@@ -58,7 +58,8 @@ class GeneratedMain(ProgramTest):
         process = self.start(arguments, subprocess.PIPE)
         while len(list(Path(f"/proc/{process.pid}/task").iterdir())) < 2:
             time.sleep(0.01)
-        process.send_signal(number)
+        for _ in range(100):
+            process.send_signal(number)
         output, errors = process.communicate(timeout=30)
         self.assertEqual((process.returncode, output), (-number, b""))
         return errors
