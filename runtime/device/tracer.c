@@ -35,7 +35,7 @@ void cnc_tracer_open(cnc_tracer *tracer, cnc_profile *profile, const cnc_device_
     tracer->backend = id->backend;
     tracer->driver = driver;
     tracer->first_event = first_event;
-    tracer->slices_left = profile->is_tracing ? MOST_SLICES : 0;
+    tracer->slices_left = profile->is_tracing ? MOST_SLICES / profile->ranks : 0;
     id->backend->mark(driver, CNC_COMPUTE, first_event);
     await_event(tracer, first_event);
     tracer->anchor = cnc_now();

@@ -194,6 +194,7 @@ static bool call_roll(cnc_ranks *ranks, bool leaving)
     int64_t gone = cnc_ranks_total(ranks->store, leaving);
     if (gone == 0 || gone == ranks->team.ranks)
         return true;
+    ranks->deserted = true;
     if (leaving)
         cnc_store_fail(ranks->store, CNC_ERR_USAGE,
                        "it gave up the graph %s, which other ranks then ran",
@@ -267,6 +268,11 @@ bool cnc_ranks_are_together(const cnc_store *store)
     return is_together(cnc_ranks_of(store));
 }
 
+bool cnc_ranks_are_deserted(const cnc_store *store)
+{
+    return store->peers && cnc_ranks_of(store)->deserted;
+}
+
 int64_t cnc_ranks_total(const cnc_store *store, int64_t own)
 {
     if (store->peers)
@@ -277,6 +283,23 @@ int64_t cnc_ranks_total(const cnc_store *store, int64_t own)
 void *cnc_ranks_gather(const cnc_store *store, const void *own, size_t bytes)
 {
     return cnc_team_gather(&cnc_ranks_of(store)->team, own, bytes);
+}
+
+void cnc_ranks_each_text(const cnc_store *store, char *own, size_t bytes, cnc_text_visitor *visit,
+                         void *closure)
+{
+    const cnc_team *team = &cnc_ranks_of(store)->team;
+    size_t *sizes = cnc_team_gather(team, &bytes, sizeof bytes);
+    for (int rank = 0; rank < team->ranks; rank++) {
+        if (sizes[rank] == 0)
+            continue;
+        char *text = rank == team->rank ? own : cnc_team_allocate(team, sizes[rank]);
+        cnc_team_broadcast(team, rank, text, sizes[rank]);
+        visit(closure, text, sizes[rank]);
+        if (rank != team->rank)
+            free(text);
+    }
+    free(sizes);
 }
 
 cnc_traffic cnc_ranks_traffic(const cnc_store *store)

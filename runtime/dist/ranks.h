@@ -34,9 +34,19 @@ void cnc_ranks_leave(cnc_store *store);
 /* Whether it has peers, and they have not agreed on a failure. Not collective. */
 bool cnc_ranks_are_together(const cnc_store *store);
 
-/* ---- Questions for all ranks: collective, and not after an agreed failure ---- */
+/* Whether a run has failed because some rank gave up the graph. Not collective. */
+bool cnc_ranks_are_deserted(const cnc_store *store);
+
+/* ---- Questions for all ranks: collective, and not once they are deserted ---- */
 
 int64_t cnc_ranks_total(const cnc_store *store, int64_t own);
+
+/* Visits every rank's `own` in order, one at a time. The store must have peers. */
+typedef void cnc_text_visitor(void *closure, const void *text, size_t bytes);
+void cnc_ranks_each_text(const cnc_store *store, char *own, size_t bytes, cnc_text_visitor *visit,
+                         void *closure);
+
+/* ---- Likewise, but not after an agreed failure ---- */
 
 /* Every rank's `own`, in order, for the caller to free. The store must have peers. */
 void *cnc_ranks_gather(const cnc_store *store, const void *own, size_t bytes);

@@ -24,6 +24,7 @@ struct cnc_ranks {
 
     bool blames_another; /* the store's failure only stands for another rank's */
     bool parted;         /* the ranks do nothing more together */
+    bool deserted;       /* by a rank that gave up the graph */
     cnc_ranks *next;     /* in this process */
 
     cnc_outbox outbox;

@@ -9,7 +9,8 @@
 #include "runtime/graph/progress.h"
 #include "runtime/graph/stall.h"
 #include "runtime/graph/stats.h"
-#include "runtime/profile/trace.h"
+#include "runtime/graph/trace_file.h"
+#include "runtime/profile/profile.h"
 #include "runtime/store/reduction.h"
 
 enum { ROOM_FOR_STRIPS = 256 << 20 };
@@ -89,7 +90,9 @@ cnc_graph *cnc_graph_create_sized(const cnc_graph_type *type, const void *params
     cnc_ranks_prepare(store, graph->host, graph->sched);
     if (!cnc_store_failed(store))
         graph->devices = cnc_devices_create(store, graph->sched);
-    cnc_ranks_agree(store);
+    cnc_try_trace(graph);
+    if (cnc_ranks_agree(store) == CNC_OK)
+        cnc_begin_trace(graph);
     return graph;
 }
 
@@ -142,7 +145,7 @@ cnc_status cnc_graph_run(cnc_graph *graph)
 
     cnc_collect_stats(graph);
     cnc_write_stats(graph);
-    cnc_write_trace(store->profile, cnc_graph_error(graph), false);
+    cnc_write_trace(graph, false);
     cnc_ranks_agree(store);
     return cnc_store_failed(store) ? store->error.status : graph->stall.status;
 }
@@ -181,7 +184,7 @@ void cnc_graph_destroy(cnc_graph *graph)
         return;
     cnc_amend_stats(graph);
     cnc_devices_destroy(graph->devices);
-    cnc_write_trace(graph->store.profile, cnc_graph_error(graph), true);
+    cnc_write_trace(graph, true);
     cnc_profile_destroy(graph->store.profile);
     cnc_ranks_leave(&graph->store);
     cnc_sched_destroy(graph->sched);

@@ -20,6 +20,8 @@ struct cnc_graph {
     cnc_rank_stats own_stats;
     struct cnc_census *census; /* the stats of all ranks after the last run, if there are several */
     uint64_t reported_bytes_to_host;
+    bool is_traced; /* by the first rank */
+    size_t traced;  /* the profile's size when it was last written */
 };
 
 /* CNC_OK if the host may put or get now. Accepts NULL. */

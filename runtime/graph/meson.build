@@ -7,4 +7,5 @@ runtime_sources += files(
   'progress.c',
   'stall.c',
   'stats.c',
+  'trace_file.c',
   'trail.c')

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <inttypes.h>
-#include <limits.h>
 
 #include "runtime/base/draft.h"
 #include "runtime/base/values.h"
@@ -152,25 +151,10 @@ static bool wants_stats(const char *option, bool *summary)
            (!cnc_parse_value((cnc_data_type)CNC_DATA_TYPE(bool), option, summary) || *summary);
 }
 
-/* The first rank's trace is FILE, and each other's FILE.RANK. False if there is no memory. */
-static bool name_own_trace(cnc_graph *graph)
-{
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s.%d", graph->store.options.trace, cnc_graph_rank(graph));
-    graph->store.options.trace = path;
-    return cnc_own_string(&graph->host->cache, &graph->store.options.trace);
-}
-
 cnc_status cnc_start_profile(cnc_graph *graph)
 {
     cnc_store *store = &graph->store;
     bool summary, is_tracing = store->options.trace && *store->options.trace;
-    if (is_tracing && cnc_graph_rank(graph) > 0 && !name_own_trace(graph))
-        return cnc_store_fail(store, CNC_ERR_MEMORY, "no memory for the name of the trace");
-    const char *trace = store->options.trace;
-    if (is_tracing && !cnc_can_write(trace))
-        return cnc_store_fail(store, CNC_ERR_SYSTEM, "CNC_TRACE: cannot write '%s': %s", trace,
-                              strerror(errno));
     if (is_tracing || (!store->peers && wants_stats(store->options.stats, &summary)))
         store->profile = cnc_profile_create(store, is_tracing);
     return cnc_store_status(store);

@@ -6,8 +6,7 @@
 
 enum { CNC_STATS_VERSION = 1 };
 
-/* Gives the store a profile, if the options ask for stats or a trace. A trace's file is tried now,
- * and not after a long run. */
+/* Gives the store a profile, if the options ask for stats or a trace. */
 cnc_status cnc_start_profile(cnc_graph *graph);
 
 /* Does what the `stats` option asks, if anything. The store fails if a file cannot be written. */

@@ -53,7 +53,8 @@ static outcome *find(visit *v, int index, const int64_t *tuple, int arity, bool 
 static void draw_arrow(visit *v, const outcome *source)
 {
     cnc_chains *chains = v->chains;
-    if (!v->profile->is_tracing || chains->arrows.count >= MOST_ARROWS ||
+    if (!v->profile->is_tracing ||
+        chains->arrows.count * (size_t)v->profile->ranks >= MOST_ARROWS ||
         chains->arrows.count - v->first_arrow >= MOST_ARROWS_TO_ONE ||
         cnc_slice_at(source->by) == cnc_slice_at(v->slice))
         return;

@@ -47,11 +47,13 @@ cnc_profile *cnc_profile_create(cnc_store *store, bool is_tracing)
         cnc_store_fail(store, CNC_ERR_MEMORY, "no memory for the profile");
         return NULL;
     }
+    int ranks = store->peers ? store->peers->ranks : 1;
     *profile = (cnc_profile){.store = store,
+                             .ranks = ranks,
                              .is_tracing = is_tracing,
                              .origin = cnc_now(),
                              .clock_seconds = time_the_clock(),
-                             .room = MOST_INSTANCES};
+                             .room = MOST_INSTANCES / ranks};
     return profile;
 }
 
@@ -145,7 +147,7 @@ bool cnc_track_name(cnc_track *track, const cnc_instance *instance)
 double cnc_profile_grain(const cnc_profile *profile, double now)
 {
     int workers = atomic_load_explicit(&profile->workers, memory_order_relaxed);
-    double grain = (now - profile->origin) * workers / MARKS_PER_GROWTH;
+    double grain = (now - profile->origin) * workers * profile->ranks / MARKS_PER_GROWTH;
     return grain > LEAST_GRAIN ? grain : LEAST_GRAIN;
 }
 

@@ -79,11 +79,12 @@ typedef struct cnc_profile {
     cnc_store *store;
     bool is_tracing;
     double origin, clock_seconds; /* when it was made; what reading the clock takes */
+    double zero;                  /* of the trace */
+    int ranks;                    /* which share the limits */
     _Atomic(cnc_track *) tracks;
     atomic_int workers; /* that have tracks */
     atomic_bool is_cut;
     struct cnc_chains *chains;
-    size_t traced; /* slices in the file */
 
     _Alignas(CNC_CACHE_LINE) _Atomic int64_t room; /* for instances */
 } cnc_profile;

@@ -1,11 +1,9 @@
 #include "runtime/profile/trace.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <math.h>
 
 #include "runtime/base/clock.h"
-#include "runtime/base/draft.h"
 #include "runtime/base/values.h"
 #include "runtime/profile/chains.h"
 
@@ -18,7 +16,7 @@ typedef struct writer {
 
 static int64_t nanoseconds(const writer *w, double time)
 {
-    return llround(1e9 * fmax(0, time - w->profile->origin));
+    return llround(1e9 * fmax(0, time - w->profile->zero));
 }
 
 /* The format counts in microseconds. */
@@ -112,49 +110,46 @@ static void write_failure(const writer *w, const char *failure)
     fputs("}}", w->out);
 }
 
-static void write_events(const writer *w, const char *failure)
+size_t cnc_trace_size(cnc_profile *profile)
 {
-    write_name(w, NULL, w->type->name);
-    for (const cnc_track *track = w->profile->tracks; track; track = track->next)
-        write_track(w, track);
-    const cnc_chains *chains = cnc_follow_chains(w->profile);
-    for (size_t a = 0; a < chains->arrows.count; a++)
-        write_arrow(w, &chains->arrows.at[a], a + 1);
-    if (*failure)
-        write_failure(w, failure);
-}
-
-static bool write_file(cnc_profile *profile, const char *path, const char *failure)
-{
-    cnc_draft draft;
-    if (!cnc_draft_open(&draft, path))
-        return false;
-    writer w = {draft.file, profile, profile->store->type, 1};
-    fprintf(w.out, "{\"traceEvents\":[\n{\"ph\":\"M\",\"pid\":1,\"name\":\"process_sort_index\","
-                   "\"args\":{\"sort_index\":0}}");
-    write_events(&w, failure);
-    fprintf(w.out, "\n],\n\"displayTimeUnit\":\"ns\",\n");
-    fprintf(w.out, "\"otherData\":{\"version\":%d,\"complete\":%s}}\n", CNC_TRACE_VERSION,
-            profile->is_cut ? "false" : "true");
-    return cnc_draft_publish(&draft);
-}
-
-void cnc_write_trace(cnc_profile *profile, const char *failure, bool is_last)
-{
-    if (!profile || !profile->is_tracing)
-        return;
-    size_t slices = 1;
+    size_t size = 1;
     for (cnc_track *track = profile->tracks; track; track = track->next) {
         if (track->kind == CNC_WORKER_TRACK)
             cnc_track_flush(track);
-        slices += track->slices.count;
+        size += track->slices.count;
     }
-    if (is_last ? slices == profile->traced : !*failure && slices < 2 * profile->traced)
-        return;
+    return size;
+}
 
-    const char *path = profile->store->options.trace;
-    profile->traced = slices;
-    if (!write_file(profile, path, failure))
-        cnc_store_fail(profile->store, CNC_ERR_SYSTEM, "CNC_TRACE: cannot write '%s': %s", path,
-                       strerror(errno));
+/* Its one event lets every other start with a comma. */
+void cnc_write_trace_head(FILE *out)
+{
+    fputs("{\"traceEvents\":[\n", out);
+    fputs("{\"ph\":\"M\",\"pid\":1,\"name\":\"process_sort_index\",\"args\":{\"sort_index\":0}}",
+          out);
+}
+
+void cnc_write_trace_events(FILE *out, cnc_profile *profile, const char *failure)
+{
+    const cnc_store *store = profile->store;
+    int rank = store->peers ? store->peers->rank : 0;
+    const writer w = {out, profile, store->type, rank + 1};
+    cnc_name name;
+    snprintf(name.text, sizeof name.text, store->peers ? "%s, rank %d" : "%s", w.type->name, rank);
+    write_name(&w, NULL, name.text);
+
+    for (const cnc_track *track = profile->tracks; track; track = track->next)
+        write_track(&w, track);
+    const cnc_chains *chains = cnc_follow_chains(profile);
+    for (size_t a = 0; a < chains->arrows.count; a++)
+        write_arrow(&w, &chains->arrows.at[a], a * (size_t)profile->ranks + (size_t)w.process);
+    if (*failure)
+        write_failure(&w, failure);
+}
+
+void cnc_write_trace_tail(FILE *out, bool is_complete)
+{
+    fputs("\n],\n\"displayTimeUnit\":\"ns\",\n", out);
+    fprintf(out, "\"otherData\":{\"version\":%d,\"complete\":%s}}\n", CNC_TRACE_VERSION,
+            is_complete ? "true" : "false");
 }

@@ -35,3 +35,12 @@ foreach kind : yaml.found() ? ['opencl', 'cuda'] : []
     suite: ['program', kind],
     timeout: 300)
 endforeach
+
+foreach name, mpirun : mpi_launchers
+  test('a trace of ranks of ' + name, python,
+    args: files('ranks.py'),
+    env: program_environment + {'MPIRUN': mpirun},
+    depends: core,
+    suite: ['program', 'mpi'],
+    timeout: 300)
+endforeach

@@ -24,8 +24,13 @@ class Trace:
         whole = json.loads(path.read_text())
         self.complete: bool = whole["otherData"]["complete"]
         self.events: list[dict[str, Any]] = whole["traceEvents"]
+        ranks = {
+            event["pid"]: event["args"]["name"].partition(", ")[2]
+            for event in self.phase("M")
+            if event["name"] == "process_name"
+        }
         self.tracks: dict[tuple[int, int], str] = {
-            (event["pid"], event["tid"]): event["args"]["name"]
+            (event["pid"], event["tid"]): f"{ranks[event['pid']]} {event['args']['name']}".strip()
             for event in self.phase("M")
             if event["name"] == "thread_name"
         }
