@@ -1,2 +1,3 @@
+subdir('ranks')
 subdir('scheduling')
 subdir('suite')
