@@ -69,37 +69,54 @@ static cnc_status describe(cnc_device_id *id, cnc_error *err)
     return id->backend->describe(id->index, &id->info, err);
 }
 
-static int first_gpu(const cnc_backend *backend, int count)
+void cnc_choice_divide(cnc_choice *choice, cnc_seat seat)
 {
-    cnc_device_info info;
-    cnc_error ignored;
-    for (int i = 0; i < count; i++)
-        if (backend->describe(i, &info, &ignored) == CNC_OK && info.is_gpu)
-            return i;
-    return 0;
+    int count = choice->count, turns = count < seat.ranks ? count : seat.ranks;
+    choice->count = 0;
+    for (int d = 0; d < count; d++) {
+        if (d % turns != seat.rank % turns)
+            continue;
+        choice->devices[d].sharers = (seat.ranks - seat.rank % turns + turns - 1) / turns;
+        choice->devices[choice->count++] = choice->devices[d];
+    }
 }
 
-static cnc_status find_named(cnc_device_id *id, cnc_error *reason)
+/* The first of the back end's GPUs that are this rank's or, with none, its first device. */
+static void take_own_gpu(cnc_device_id *id, int count, cnc_seat seat)
+{
+    cnc_choice gpus = {0};
+    cnc_error ignored;
+    for (id->index = 0; id->index < count && gpus.count < CNC_MAX_DEVICES; id->index++)
+        if (describe(id, &ignored) == CNC_OK && id->info.is_gpu)
+            gpus.devices[gpus.count++] = *id;
+    cnc_choice_divide(&gpus, seat);
+    id->index = 0;
+    if (gpus.count > 0)
+        *id = gpus.devices[0];
+}
+
+static cnc_status find_named(cnc_device_id *id, cnc_seat seat, cnc_error *reason)
 {
     int count;
     if (cnc_backend_start(id->kind, &id->backend, &count, reason) != CNC_OK)
         return reason->status;
+    id->sharers = seat.ranks;
     if (id->index < 0)
-        id->index = first_gpu(id->backend, count);
+        take_own_gpu(id, count, seat);
     if (id->index >= count)
         return cnc_fail(reason, CNC_ERR_UNAVAILABLE, "there %s only %d, numbered from 0",
                         count == 1 ? "is" : "are", count);
     return describe(id, reason);
 }
 
-static cnc_status resolve_named(cnc_choice *choice, cnc_error *err)
+static cnc_status resolve_named(cnc_choice *choice, cnc_seat seat, cnc_error *err)
 {
     int named = choice->count;
     choice->count = 0;
     for (int i = 0; i < named; i++) {
         cnc_device_id id = choice->devices[i];
         cnc_error reason;
-        if (find_named(&id, &reason) != CNC_OK)
+        if (find_named(&id, seat, &reason) != CNC_OK)
             return cnc_fail(err, CNC_ERR_UNAVAILABLE, "the device %s:%d is not available: %s",
                             cnc_backend_name(id.kind), id.index < 0 ? 0 : id.index, reason.message);
         int same = 0;
@@ -157,11 +174,12 @@ static void ignore(const cnc_device_report *report, void *user)
     (void)report, (void)user;
 }
 
-cnc_status cnc_choice_resolve(cnc_choice *choice, cnc_error *err)
+cnc_status cnc_choice_resolve(cnc_choice *choice, cnc_seat seat, cnc_error *err)
 {
     if (!choice->automatic)
-        return resolve_named(choice, err);
+        return resolve_named(choice, seat, err);
     survey(choice, ignore, NULL);
+    cnc_choice_divide(choice, seat);
     return CNC_OK;
 }
 

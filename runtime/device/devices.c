@@ -94,8 +94,10 @@ cnc_status cnc_devices_open(cnc_devices *devices, cnc_error *err)
     devices->permits = calloc((size_t)devices->store->type->step_count + 1, sizeof(cnc_permit));
     if (!devices->permits)
         return cnc_fail(err, CNC_ERR_MEMORY, "no memory to place the steps");
-    if (cnc_choice_resolve(choice, err) != CNC_OK ||
-        cnc_grant_permits(devices->permits, choice, devices->store->settings, err) != CNC_OK)
+    const cnc_peers *peers = devices->store->peers;
+    cnc_seat seat = peers ? (cnc_seat){peers->node_rank, peers->node_ranks} : (cnc_seat){0, 1};
+    if (cnc_choice_resolve(choice, seat, err) != CNC_OK ||
+        cnc_grant_permits(devices->permits, choice, seat, devices->store->settings, err) != CNC_OK)
         return err->status;
 
     cnc_device *started[CNC_MAX_DEVICES] = {0};

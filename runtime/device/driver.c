@@ -51,7 +51,8 @@ static void open_device(cnc_device *device)
     const cnc_store *store = all->store;
     cnc_link *link = &device->link;
     size_t memory = device->id->info.memory / 16 * 15, asked = store->options.device_memory;
-    device->memory_limit = asked && asked < memory ? asked : memory;
+    asked = asked ? asked : memory / (size_t)device->id->sharers;
+    device->memory_limit = asked < memory ? asked : memory;
     int copiers =
         getenv("X_COPIERS") ? atoi(getenv("X_COPIERS")) : cnc_sched_workers(all->sched) / 3;
     bool timed = cnc_has_choice(all) || store->profile;

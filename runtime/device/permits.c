@@ -29,9 +29,9 @@ static uint32_t matches(const cnc_choice *choice, const cnc_device_id *named)
     return found;
 }
 
-static cnc_status add_named(cnc_choice *choice, cnc_choice wish, cnc_error *err)
+static cnc_status add_named(cnc_choice *choice, cnc_choice wish, cnc_seat seat, cnc_error *err)
 {
-    if (cnc_choice_resolve(&wish, err) != CNC_OK)
+    if (cnc_choice_resolve(&wish, seat, err) != CNC_OK)
         return err->status;
     choice->cpu |= wish.cpu;
     for (int d = 0; d < wish.count; d++) {
@@ -45,8 +45,8 @@ static cnc_status add_named(cnc_choice *choice, cnc_choice wish, cnc_error *err)
     return CNC_OK;
 }
 
-cnc_status cnc_grant_permits(cnc_permit *permits, cnc_choice *choice, const cnc_settings *settings,
-                             cnc_error *err)
+cnc_status cnc_grant_permits(cnc_permit *permits, cnc_choice *choice, cnc_seat seat,
+                             const cnc_settings *settings, cnc_error *err)
 {
     const cnc_permit usual = {choice->cpu, (1U << choice->count) - 1};
     for (int s = 0; s < settings->type->step_count; s++) {
@@ -54,7 +54,7 @@ cnc_status cnc_grant_permits(cnc_permit *permits, cnc_choice *choice, const cnc_
         permits[s] = usual;
         if (!read_wish(&wish, settings, s))
             continue;
-        if (!settings->devices_are_final && add_named(choice, wish, err) != CNC_OK) {
+        if (!settings->devices_are_final && add_named(choice, wish, seat, err) != CNC_OK) {
             cnc_explain(err, " (for the step %s)", settings->type->steps[s].name);
             return err->status;
         }

@@ -16,7 +16,7 @@ typedef struct cnc_permit {
 bool cnc_steps_add_devices(const cnc_settings *settings);
 
 /* Sets a permit for each step, and adds to the choice, which has been resolved. */
-cnc_status cnc_grant_permits(cnc_permit *permits, cnc_choice *choice, const cnc_settings *settings,
-                             cnc_error *err);
+cnc_status cnc_grant_permits(cnc_permit *permits, cnc_choice *choice, cnc_seat seat,
+                             const cnc_settings *settings, cnc_error *err);
 
 #endif

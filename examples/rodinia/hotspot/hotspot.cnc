@@ -8,7 +8,9 @@ $require(n > 0 && steps >= 0, "the grid must not be empty, nor the steps negativ
 $require(band > 0 && min(band, n) * n < 1 << 30, "a band must have from 1 row to 2^30 cells");
 $require(dt > 0, "dt must be positive");
 
-$let int height = min(band, n), bands = (n + height - 1) / height;
+// Under MPI whole bands cross between ranks, so each rank has many thin ones.
+$let int height = min(min(band, n), $RANKS == 1 ? n : max(n / (64 * $RANKS), 4));
+$let int bands = (n + height - 1) / height;
 
 // Silicon, 16 mm square and 0.5 mm thick.
 $let double side = 0.016 / n, thickness = 0.0005;

@@ -72,7 +72,8 @@ static double on_all_ranks(const void *problem)
 
 /* ---- By hand ---- */
 
-static inline float heat(hotspot_constants k, float t, float vertical, float horizontal, float power)
+static inline float heat(hotspot_constants k, float t, float vertical, float horizontal,
+                         float power)
 {
     return t + k.gain * (power + ((vertical - 2 * t) * k.sideways +
                                   (horizontal - 2 * t) * k.sideways + (k.ambient - t) * k.upwards));
