@@ -101,6 +101,11 @@ typedef struct cnc_stats {
     const cnc_rank_stats *by_rank;
 } cnc_stats;
 
+/* The number that mpirun or srun gave this process, and how many it started; else 0 and 1. Neither
+ * loads MPI. */
+CNC_API int cnc_launched_rank(void);
+CNC_API int cnc_launched_ranks(void);
+
 typedef struct cnc_device_report {
     const char *name;   /* "cuda:0"; or "cuda", for a back end that has no device */
     const char *model;  /* NULL if it cannot be used */

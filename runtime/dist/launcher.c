@@ -22,15 +22,30 @@ static bool read_variable(const char *name, int *value)
     return text && cnc_parse_value((cnc_data_type)CNC_DATA_TYPE(int), text, value);
 }
 
-cnc_launch_facts cnc_launcher_facts(void)
+typedef struct launch {
+    int rank, ranks;
+    const char *module; /* that suits it best */
+} launch;
+
+static launch find_launch(void)
 {
     for (size_t i = 0; i < sizeof launchers / sizeof *launchers; i++) {
-        cnc_launch_facts facts = {.module = launchers[i].module};
+        launch facts = {.module = launchers[i].module};
         if (read_variable(launchers[i].rank, &facts.rank) &&
             read_variable(launchers[i].ranks, &facts.ranks))
             return facts;
     }
-    return (cnc_launch_facts){0, 1, "openmpi"};
+    return (launch){0, 1, "openmpi"};
+}
+
+int cnc_launched_rank(void)
+{
+    return find_launch().rank;
+}
+
+int cnc_launched_ranks(void)
+{
+    return find_launch().ranks;
 }
 
 /* The module for an MPI library that is loaded already, or NULL. */
@@ -44,7 +59,7 @@ static const char *module_of_program(void)
 cnc_status cnc_transport_load(const cnc_transport **transport, cnc_error *err)
 {
     const char *needed = module_of_program();
-    const char *best = needed ? needed : cnc_launcher_facts().module;
+    const char *best = needed ? needed : find_launch().module;
     const char *names[] = {best, "mpi", strcmp(best, "mpich") == 0 ? "openmpi" : "mpich"};
     cnc_error later;
     *transport = NULL;

@@ -50,7 +50,7 @@ static void enrol(cnc_ranks *ranks, const cnc_transport *mpi)
 /* Graphs are matched across ranks by the order of their creation, which only one thread has. */
 static bool spans_ranks(const cnc_options *options)
 {
-    return options->communicator || (!options->alone && cnc_launcher_facts().ranks > 1 &&
+    return options->communicator || (!options->alone && cnc_launched_ranks() > 1 &&
                                      gettid() == getpid() && process.runs == 0);
 }
 
@@ -72,7 +72,7 @@ static cnc_status form_team(const cnc_options *options, cnc_team *team, cnc_erro
     return cnc_fail(err, CNC_ERR_UNAVAILABLE,
                     "%d processes were launched, but MPI sees only this one: use the mpirun of the "
                     "MPI that cnc was built with, or srun --mpi=pmix or --mpi=pmi2",
-                    cnc_launcher_facts().ranks);
+                    cnc_launched_ranks());
 }
 
 void cnc_ranks_join(cnc_store *store, const cnc_options *options)

@@ -1,7 +1,6 @@
 #include "runtime/graph/arguments.h"
 
 #include "runtime/base/values.h"
-#include "runtime/dist/launcher.h"
 
 const char *cnc_match_option(const char *argument, const char *name)
 {
@@ -19,7 +18,7 @@ static bool set_param(const cnc_graph_type *type, const cnc_param_type *param, c
     if (text && !param->derived && cnc_parse_value(param->type, text, params + param->offset))
         return true;
 
-    if (cnc_launcher_facts().rank > 0) /* the first says it for all */
+    if (cnc_launched_rank() > 0) /* the first says it for all */
         return false;
     char expected[128];
     if (param->derived)

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 #include "runtime/base/draft.h"
-#include "runtime/dist/launcher.h"
 #include "runtime/graph/arguments.h"
 #include "runtime/graph/config.h"
 
@@ -31,7 +30,7 @@ static bool CNC_PRINTF(2, 3) refuse(const cnc_graph_type *type, const char *form
     va_start(args, format);
     cnc_vexplain(&refusal, format, args);
     va_end(args);
-    if (cnc_launcher_facts().rank == 0)
+    if (cnc_launched_rank() == 0)
         fprintf(stderr, "%s: %s\n", type->name, refusal.message);
     return false;
 }

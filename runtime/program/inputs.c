@@ -4,6 +4,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <strings.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
 
 #include "runtime/program/keys.h"
 #include "runtime/program/npy_header.h"
@@ -24,11 +26,31 @@ static bool read_all(FILE *file, char **bytes, size_t *size)
     return !ferror(file);
 }
 
+/* One of several ranks maps a .npy file, so that it reads and holds only the items that it owns. */
+static bool map_npy(cnc_input *input, FILE *file, size_t *size)
+{
+    struct stat facts;
+    if (cnc_launched_ranks() == 1 || file == stdin || fstat(fileno(file), &facts) != 0)
+        return false;
+    *size = (size_t)facts.st_size;
+    void *bytes =
+        mmap(NULL, *size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_NORESERVE, fileno(file), 0);
+    if (bytes == MAP_FAILED)
+        return false;
+    if (!cnc_is_npy(bytes, *size)) {
+        munmap(bytes, *size);
+        return false;
+    }
+    input->bytes = bytes;
+    input->mapped = *size;
+    return true;
+}
+
 static cnc_status read_array(cnc_input *input, cnc_data_type type, cnc_error *err)
 {
     size_t size;
     FILE *file = strcmp(input->path, "-") == 0 ? stdin : fopen(input->path, "rbe");
-    bool is_read = file && read_all(file, &input->bytes, &size);
+    bool is_read = file && (map_npy(input, file, &size) || read_all(file, &input->bytes, &size));
     if (!is_read)
         cnc_fail(err, errno == ENOMEM ? CNC_ERR_MEMORY : CNC_ERR_USAGE, "%s", strerror(errno));
     if (file && file != stdin)
@@ -50,7 +72,10 @@ static cnc_status read_array(cnc_input *input, cnc_data_type type, cnc_error *er
 void cnc_input_release(cnc_input *input)
 {
     cnc_array_release(&input->array);
-    free(input->bytes);
+    if (input->mapped)
+        munmap(input->bytes, input->mapped);
+    else
+        free(input->bytes);
 }
 
 /* ---- Which numbers go to which key ---- */

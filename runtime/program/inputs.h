@@ -9,6 +9,7 @@ typedef struct cnc_input {
     const char *name;
     const char *path; /* NULL if the user gave none; "-" for standard input */
     char *bytes;
+    size_t mapped; /* their number, if they are the file itself */
     cnc_array array;
 } cnc_input;
 

@@ -2,7 +2,6 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "runtime/dist/launcher.h"
 #include "runtime/program/command.h"
 #include "runtime/program/interrupt.h"
 #include "runtime/program/outputs.h"
@@ -81,7 +80,7 @@ static cnc_status run(const cnc_command *command, cnc_graph *graph)
  * what is wrong. If the first has found nothing wrong, it hears of it here. */
 static void refuse_together(const cnc_graph_type *type)
 {
-    if (cnc_launcher_facts().ranks == 1)
+    if (cnc_launched_ranks() == 1)
         return;
     cnc_graph *graph =
         cnc_graph_create(type, NULL, &(cnc_options){.results = CNC_RESULTS_ON_FIRST_RANK});
@@ -98,10 +97,10 @@ int cnc_main(const cnc_graph_type *type, int argc, char **argv)
     if (status != CNC_OK) {
         refuse_together(type);
     } else if (command.help) {
-        if (cnc_launcher_facts().rank == 0)
+        if (cnc_launched_rank() == 0)
             cnc_print_help(&command);
     } else {
-        bool shows_progress = isatty(STDERR_FILENO) && cnc_launcher_facts().rank == 0;
+        bool shows_progress = isatty(STDERR_FILENO) && cnc_launched_rank() == 0;
         cnc_options options = {.progress = shows_progress ? cnc_show_progress : NULL,
                                .results = CNC_RESULTS_ON_FIRST_RANK};
         cnc_graph *graph = cnc_graph_create(type, command.settings.params, &options);

@@ -23,3 +23,13 @@ foreach name, mpirun : mpi_launchers
       timeout: 180)
   endforeach
 endforeach
+
+foreach name, mpirun : mpi_launchers
+  test('programs under ' + name, find_program('programs.sh'),
+    env: cnc_environment + {'MPIRUN': mpirun, 'XDG_CACHE_HOME': meson.current_build_dir() / 'cache'},
+    depends: core,
+    suite: ['dist', 'mpi'],
+    timeout: 180)
+endforeach
+
+test('gpus', executable('gpus', 'gpus.c', dependencies: [suite, runtime_dep]), suite: 'dist')

@@ -30,3 +30,16 @@ foreach configuration : ['cpu', 'opencl', 'cuda']
       timeout: 600)
   endforeach
 endforeach
+
+# A few cases on three ranks. `run.sh mpi mpi-opencl` runs all, on one to four.
+foreach library, mpirun : mpi_launchers
+  quick = {'openmpi': ['converge'], 'mpich': ['recursion', 'reductions', 'ring']}
+  foreach name : quick.get(library, ['ring'])
+    test(name + ' on ' + library, run_cases,
+      args: ['mpi', files('portable' / name + '.runs')],
+      env: e2e_environment + {'MPIRUN': mpirun, 'E2E_RANKS': '3'},
+      depends: core,
+      suite: ['e2e', 'mpi'],
+      timeout: 600)
+  endforeach
+endforeach

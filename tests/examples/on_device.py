@@ -1,4 +1,7 @@
-"""Runs programs, in unittest cases, on the kind of device that $CNC_DEVICES names."""
+"""Runs programs, in unittest cases, on the kind of device that $CNC_DEVICES names.
+
+If $RANKS is set, they run on that many MPI ranks.
+"""
 
 import json
 import os
@@ -12,6 +15,8 @@ from typing import TypeVar
 CNC = os.environ.get("CNC", "cnc")
 KIND = os.environ.setdefault("CNC_DEVICES", "cpu")
 DEVICE = KIND if KIND == "cpu" else f"{KIND}:0"
+ON_RANKS = Path(__file__).resolve().parents[1] / "dist/on_ranks.sh"
+LAUNCHER = [str(ON_RANKS)] if "RANKS" in os.environ else []
 
 cpu_only = unittest.skipUnless(KIND == "cpu", "it does not depend on the device")
 
@@ -38,7 +43,7 @@ class DeviceTest(unittest.TestCase):
         stats = self.folder / "stats.json"
         stats.unlink(missing_ok=True)
         done = subprocess.run(
-            command,
+            LAUNCHER + command,
             cwd=self.folder,
             env={**os.environ, "CNC_STATS": str(stats)},
             capture_output=True,

@@ -1,0 +1,37 @@
+#!/usr/bin/env bash
+# What a user of the generated main sees under $MPIRUN.
+set -u
+here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
+cnc=${CNC:-cnc}
+unset "${!CNC_@}"
+# shellcheck source=tests/dist/launch.sh
+source "$here/launch.sh"
+work=$(mktemp -d) && cd "$work" || exit 1
+trap 'rm -rf "$work"' EXIT
+
+fail() {
+    echo "$1"
+    cat said
+    exit 1
+}
+
+# says STATUS TEXT COMMAND...: the command exits so, and has the text on exactly one line.
+says() {
+    "${@:3}" >said 2>&1 </dev/null
+    local status=$?
+    ((status == $1)) || fail "${*:3}: the status is $status, not $1"
+    (($(grep -cF -- "$2" said) == 1)) || fail "${*:3}: '$2' is not there once"
+}
+
+cp "$here"/stream.{cnc,c} .
+says 0 'sum[3] = 16' env LD_DEBUG=files "$cnc" run stream.cnc
+! grep -q 'libmpi' said || fail "a process by itself loaded MPI"
+
+CNC_STATS=stats.json says 0 'sum[3] = 16' launch -n 3 "$cnc" run stream.cnc
+grep -qF '"steps_by_rank": [4, 0, 8]' stats.json || fail "$(cat stats.json)"
+
+says 2 "--count is 'many'" launch -n 2 "$cnc" run stream.cnc --count=many
+says 2 'ranks 0 and 1 disagree on the parameter words' \
+    launch -n 1 "$cnc" run stream.cnc : -n 1 "$cnc" run stream.cnc --words=3
+says 1 'stream: rank 0: (make : 0): no memory for [parcel : 0]' \
+    launch -n 2 "$cnc" run stream.cnc --words=1152921504606846975
