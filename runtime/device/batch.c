@@ -120,21 +120,19 @@ static cnc_batch_launch launch_of(const struct batch *batch)
 
 /* ---- Instances that do not fit ---- */
 
-/* Sends it to the CPU, if it may run there. */
-static void refuse(cnc_device *device, cnc_step_queue *queue, const char *memory, size_t needed,
-                   size_t limit)
+/* Takes the first instance from the queue, and sends it to the CPU if it may run there. If not, the
+ * caller fails the run, for which it is the agent's instance. */
+static bool send_to_cpu(cnc_device *device, cnc_step_queue *queue)
 {
     cnc_instance *instance = cnc_line_take(&queue->ready);
     cnc_note_unqueued(device, instance->step, 1);
-    if (device->all->permits[instance->step].cpu && instance->type->cpu_affinity) {
-        cnc_route_to(instance, CNC_ON_CPU);
-        cnc_device_forward(device, instance, NULL);
-        return;
+    if (!device->all->permits[instance->step].cpu || !instance->type->cpu_affinity) {
+        device->agent->instance = instance;
+        return false;
     }
-    device->agent->instance = instance;
-    cnc_agent_fail(device->agent, CNC_ERR_MEMORY,
-                   "needs %zu bytes of %s, but the limit on %s is %zu", needed, memory,
-                   device->id->name, limit);
+    cnc_route_to(instance, CNC_ON_CPU);
+    cnc_device_forward(device, instance, NULL);
+    return true;
 }
 
 static void make_outputs(cnc_device *device, cnc_instance *instance)
@@ -152,22 +150,15 @@ static void make_room(cnc_device *device, cnc_step_queue *queue)
     make_outputs(device, instance);
     cnc_need need = cnc_table_need(device, instance);
     cnc_instance_drop_outputs(device->agent, instance);
-    if (need.bytes > device->memory_limit) {
-        refuse(device, queue, "device memory", need.bytes, device->memory_limit);
-    } else if (cnc_device_awaits_trips(device)) {
-        device->is_blocked = true;
-    } else if (cnc_device_evict(device)) {
+    bool may_fit = need.bytes <= device->memory_limit;
+    device->is_blocked = may_fit && cnc_device_awaits_trips(device);
+    if (device->is_blocked || (may_fit && cnc_device_evict(device)))
         return;
-    } else if (device->cleared_for != instance && cnc_device_start_afresh(device, need.room)) {
-        device->cleared_for = instance;
-    } else if (cnc_link_is_sound(&device->link)) {
-        device->cleared_for = NULL;
-        size_t largest = device->heap.largest_slab;
-        refuse(device, queue, "device memory", need.bytes,
-               need.bytes > largest              ? largest
-               : device->heap.limit < need.bytes ? device->heap.limit
-                                                 : device->heap.reserved);
-    }
+    bool cleared =
+        may_fit && device->cleared_for != instance && cnc_device_start_afresh(device, need.room);
+    device->cleared_for = cleared ? instance : NULL;
+    if (!cleared && cnc_link_is_sound(&device->link) && !send_to_cpu(device, queue))
+        cnc_device_fail_to_fit(device, need);
 }
 
 /* ---- Building ---- */
@@ -277,11 +268,7 @@ static void launch(struct batch *batch, cnc_step_queue *queue, uint64_t sent_bef
     cnc_charge_transfer(device, batch->step, device->bytes_to_device - sent_before, false);
     cnc_timing_begin(device, batch->step, launch.count,
                      fill(device, batch->type, launch.threads, batch->blocks));
-    cnc_tracer *tracer = &device->link.tracer;
-    cnc_timing *timing =
-        cnc_time_launch(tracer, batch->members.first, launch.count, device->heap.reserved);
     cnc_link_launch(&device->link, &launch);
-    cnc_time_end(tracer, timing, (size_t)launch.count);
     cnc_timing_end(device);
     cnc_table_release(device);
     remember(batch, queue);
@@ -302,7 +289,8 @@ void cnc_device_launch(cnc_device *device, cnc_step_queue *queue)
                           .bytes_before = device->bytes_placed};
     size_t shared = (size_t)shape_of(device, first).shared;
     if (shared > device->id->info.max_shared) {
-        refuse(device, queue, "team memory", shared, device->id->info.max_shared);
+        if (!send_to_cpu(device, queue))
+            cnc_agent_fail(device->agent, CNC_ERR_MEMORY, "needs %zu bytes of team memory, but the limit on %s is %zu", shared, device->id->name, device->id->info.max_shared);
         return;
     }
 

@@ -70,6 +70,14 @@ typedef struct cnc_trip {
     cnc_line to_forward; /* to run elsewhere, or here once some inputs are on the host */
 } cnc_trip;
 
+/* The device memory that an instance needs by itself. */
+typedef struct cnc_need {
+    size_t bytes;
+    size_t room; /* with the gaps between its blocks */
+    const cnc_items_type *largest; /* the collection of its largest item, or NULL */
+    size_t largest_bytes;
+} cnc_need;
+
 enum { CNC_MAX_TRIPS = 32 };
 
 typedef struct cnc_words {
@@ -222,5 +230,7 @@ bool cnc_device_start_afresh(cnc_device *device, size_t bytes);
 
 /* Fails the store with the link's error, in the graph's words. */
 void cnc_device_fail_store(cnc_device *device);
+/* For the agent's instance. */
+void cnc_device_fail_to_fit(cnc_device *device, cnc_need need);
 
 #endif

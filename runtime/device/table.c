@@ -365,6 +365,15 @@ static void add_need(cnc_need *need, size_t block_bytes)
     need->room += cnc_block_room(block_bytes);
 }
 
+static void add_item(cnc_need *need, const cnc_buffer *buffer, size_t block_bytes)
+{
+    add_need(need, block_bytes);
+    if (buffer->bytes > need->largest_bytes) {
+        need->largest = buffer->type;
+        need->largest_bytes = buffer->bytes;
+    }
+}
+
 cnc_need cnc_table_need(cnc_device *device, cnc_instance *instance)
 {
     const cnc_step_type *type = instance->type;
@@ -380,15 +389,17 @@ cnc_need cnc_table_need(cnc_device *device, cnc_instance *instance)
             if (!cells[k].buffer && cells[k].data)
                 add_need(&need, cnc_block_bytes(sizeof cells->value));
             else if (cells[k].buffer && b >= type->inputs)
-                add_need(&need, output_block_bytes(cells[k].buffer));
+                add_item(&need, cells[k].buffer, output_block_bytes(cells[k].buffer));
             else if (cells[k].buffer && reserve_words(device, &inputs, 1))
                 inputs.at[inputs.count++] = (uintptr_t)cells[k].buffer;
     }
     if (inputs.count)
         qsort(inputs.at, inputs.count, sizeof *inputs.at, compare_words);
-    for (size_t i = 0; i < inputs.count; i++)
+    for (size_t i = 0; i < inputs.count; i++) {
+        const cnc_buffer *buffer = (const cnc_buffer *)(uintptr_t)inputs.at[i];
         if (i == 0 || inputs.at[i] != inputs.at[i - 1])
-            add_need(&need, input_block_bytes((const cnc_buffer *)(uintptr_t)inputs.at[i]));
+            add_item(&need, buffer, input_block_bytes(buffer));
+    }
     free(inputs.at);
     return need;
 }

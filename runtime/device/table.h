@@ -22,12 +22,6 @@ bool cnc_table_end(cnc_device *device, cnc_batch_launch *launch);
 /* After the launch, or in place of it: gives back the blocks that only this batch used. */
 void cnc_table_release(cnc_device *device);
 
-/* The device memory that an instance needs by itself. */
-typedef struct cnc_need {
-    size_t bytes;
-    size_t room; /* with the gaps between its blocks */
-} cnc_need;
-
 cnc_need cnc_table_need(cnc_device *device, cnc_instance *instance);
 
 #endif

@@ -1,3 +1,4 @@
+subdir('gpu')
 subdir('ranks')
 subdir('scheduling')
 subdir('suite')

@@ -1,0 +1,24 @@
+device_graphs = []
+foreach name : ['broken', 'macros', 'ring']
+  device_graphs += [translate.process('graphs' / name + '.cnc'), 'graphs' / name + '.kernels.c']
+endforeach
+# The suite's `main` is named here, since the one in a library would lose to a graph's own.
+device_suite = executable('device', '../suite.c', 'device.c', 'flow.c', 'macros.c', device_graphs,
+  include_directories: 'graphs',
+  dependencies: [check, graph_program])
+
+# PoCL is asked for two devices, and not to compile each kernel again for its block size.
+device_environment = {
+  'XDG_CACHE_HOME': meson.current_build_dir() / 'cache',
+  'POCL_DEVICES': 'pthread pthread',
+  'POCL_WORK_GROUP_SPECIALIZATION': '0'}
+foreach kind, more : {
+    'cpu': {},
+    'cuda': {},
+    'opencl': {'TEST_TWO_DEVICES': 'opencl:0,opencl:1'}}
+  test('devices on ' + kind, device_suite,
+    env: device_environment + {'TEST_DEVICE': kind} + more,
+    depends: backends,
+    suite: ['device', kind],
+    timeout: 600)
+endforeach

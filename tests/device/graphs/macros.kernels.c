@@ -109,7 +109,7 @@ CNC_STEP(compute)
     values[1] = word[3] + word[4] + word[5];
     values[2] = sqrt(k + 3) + sqrtf(16) + pow(2, k) + fmax(gain, 0.0);
     values[3] = expf(gain) + fabsf(-gain) + floor(offset);
-    values[4] = min(k, 0) + max(gain, k) + min(n, 7U);
+    values[4] = min(k, 0) + max(gain, k) + min(n, 7L);
     values[5] = (double)(((uint64_t)(k + 2) * 0x9E3779B97F4A7C15ULL) >> 40);
     values[6] = clamp(gain, 0, 1);
     values[7] = product;

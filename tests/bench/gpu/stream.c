@@ -1,0 +1,6 @@
+#include "stream.cnc.h"
+
+CNC_STEP(peek)
+{
+    *first = y[0];
+}

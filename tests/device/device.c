@@ -1,0 +1,52 @@
+/* One suite for every back end. TEST_DEVICE names it. */
+#include "tests/device/device.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+const char *device_kind(void)
+{
+    const char *kind = getenv("TEST_DEVICE");
+    return kind ? kind : "cpu";
+}
+
+const char *with_kind(const char *format)
+{
+    static char text[256];
+    snprintf(text, sizeof text, format, device_kind(), device_kind());
+    return text;
+}
+
+static void exit_if_of_kind(const cnc_device_report *device, void *user)
+{
+    (void)user;
+    if (device->model && strncmp(device->name, device_kind(), strlen(device_kind())) == 0)
+        _exit(EXIT_SUCCESS);
+}
+
+/* Asked in a child, since Check forks and a driver does not survive that. */
+static bool is_present(void)
+{
+    int status;
+    pid_t child = fork();
+    if (child == 0) {
+        cnc_each_device(exit_if_of_kind, NULL);
+        _exit(EXIT_FAILURE);
+    }
+    return waitpid(child, &status, 0) == child && status == 0;
+}
+
+Suite *test_suite(void)
+{
+    bool is_cpu = strcmp(device_kind(), "cpu") == 0;
+    if (!is_cpu && !is_present())
+        return NULL;
+    Suite *suite = suite_create(device_kind());
+    suite_add_tcase(suite, macro_tests());
+    if (!is_cpu)
+        suite_add_tcase(suite, flow_tests());
+    return suite;
+}

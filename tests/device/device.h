@@ -1,0 +1,17 @@
+/* What the suites that run on every back end share. */
+#ifndef TESTS_DEVICE_DEVICE_H
+#define TESTS_DEVICE_DEVICE_H
+
+#include "cnc/cnc.h"
+#include "tests/suite.h"
+
+/* The kind of device under test: "cpu", "cuda" or "opencl". */
+const char *device_kind(void);
+
+/* `format` has a %s for that kind. The text lasts until the next call. */
+const char *with_kind(const char *format);
+
+TCase *macro_tests(void);
+TCase *flow_tests(void);
+
+#endif
