@@ -21,7 +21,7 @@
 #define CNC_MAX(T, name, x, n, term) CNC_FOLD(T, name, x, n, term, CNC_LOWEST(T), CNC_GREATER)
 
 /* Before a plain `for`: unroll it `n` times, where `n` is a literal or a macro for one. */
-#define CNC_PRAGMA(...) _Pragma(#__VA_ARGS__)
+#define CNC_PRAGMA(words) _Pragma(#words)
 #if defined(__GNUC__) && !defined(__clang__) && !defined(__CUDACC__)
 #define CNC_UNROLL(n) CNC_PRAGMA(GCC unroll n)
 #else

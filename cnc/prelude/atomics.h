@@ -45,14 +45,14 @@
     CNC_SWAPPED(space, T, Bits, cnc_atomic_max, CNC_GREATER) \
     CNC_COMPARED(space, T, Bits)
 
-#define CNC_INTEGER_32(space, T)                            \
+#define CNC_INTEGER_32(space, T, Bits)                      \
     CNC_NATIVE(space, T, cnc_atomic_add, CNC_ATOMIC_ADD_32) \
     CNC_NATIVE(space, T, cnc_atomic_min, CNC_ATOMIC_MIN_32) \
     CNC_NATIVE(space, T, cnc_atomic_max, CNC_ATOMIC_MAX_32) \
-    CNC_COMPARED(space, T, uint32_t)
+    CNC_COMPARED(space, T, Bits)
 
-#define CNC_INTEGER_64(space, T) \
-    CNC_NATIVE(space, T, cnc_atomic_add, CNC_ATOMIC_ADD_64) CNC_ORDERED(space, T, uint64_t)
+#define CNC_INTEGER_64(space, T, Bits) \
+    CNC_NATIVE(space, T, cnc_atomic_add, CNC_ATOMIC_ADD_64) CNC_ORDERED(space, T, Bits)
 
 #ifdef CNC_ATOMIC_ADD_REAL
 #define CNC_FLOATING(space, T, Bits) \
@@ -62,13 +62,13 @@
     CNC_SWAPPED(space, T, Bits, cnc_atomic_add, CNC_PLUS) CNC_ORDERED(space, T, Bits)
 #endif
 
-CNC_EACH_SPACE(CNC_INTEGER_32, int)
-CNC_EACH_SPACE(CNC_INTEGER_32, uint32_t)
+CNC_EACH_SPACE(CNC_INTEGER_32, int, uint32_t)
+CNC_EACH_SPACE(CNC_INTEGER_32, uint32_t, uint32_t)
 CNC_EACH_SPACE(CNC_FLOATING, float, uint32_t)
 
 #ifdef CNC_HAS_64_BIT_ATOMICS
-CNC_EACH_SPACE(CNC_INTEGER_64, int64_t)
-CNC_EACH_SPACE(CNC_INTEGER_64, uint64_t)
+CNC_EACH_SPACE(CNC_INTEGER_64, int64_t, uint64_t)
+CNC_EACH_SPACE(CNC_INTEGER_64, uint64_t, uint64_t)
 #ifdef CNC_HAS_DOUBLE
 CNC_EACH_SPACE(CNC_FLOATING, double, uint64_t)
 #endif

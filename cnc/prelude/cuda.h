@@ -101,7 +101,7 @@ extern __shared__ __align__(16) char cnc_team_bytes[];
 
 /* ---- Atomics that the hardware has; atomics.h builds the others on cnc_swap_if ---- */
 
-#define CNC_EACH_SPACE(define, ...) define(, __VA_ARGS__)
+#define CNC_EACH_SPACE(define, T, Bits) define(, T, Bits)
 
 CNC_INLINE uint32_t cnc_swap_if(uint32_t *place, uint32_t expected, uint32_t desired)
 {

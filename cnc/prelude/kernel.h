@@ -173,26 +173,32 @@ CNC_DEFINE_ARGUMENT(CNC_LOCAL const void *, 0)
 CNC_DEFINE_ARGUMENT(const void *, 0)
 #endif
 
-CNC_INLINE void cnc_fail(const cnc_instance *self, bool is_misuse, cnc_string format, uint64_t a,
-                         uint64_t b, uint64_t c, uint64_t d)
+/* Whether this is the first failure, and so the one that is recorded. */
+CNC_INLINE bool cnc_fail(const cnc_instance *self, bool is_misuse, cnc_string format)
 {
     CNC_GLOBAL cnc_failure *failure = self->cnc_failed;
     if (cnc_swap_if(&failure->serial, 0U, self->cnc_serial))
-        return;
+        return false;
     failure->step = self->cnc_step;
     failure->is_misuse = is_misuse;
     for (int k = 0; k < self->cnc_arity; k++)
         failure->tag[k] = self->cnc_components[k];
-    failure->arguments[0] = a;
-    failure->arguments[1] = b;
-    failure->arguments[2] = c;
-    failure->arguments[3] = d;
     CNC_UNROLL(1)
     for (int k = 0; k < CNC_FAILURE_TEXT - 1 && format[k]; k++)
         failure->format[k] = format[k];
+    return true;
 }
 
-#define CNC_MISUSE(self, format, a, b, c) cnc_fail(self, true, format, a, b, c, 0)
+CNC_INLINE bool cnc_add_argument(const cnc_instance *self, uint64_t argument)
+{
+    CNC_GLOBAL cnc_failure *failure = self->cnc_failed;
+    failure->arguments[failure->argument_count++] = argument;
+    return failure->argument_count < CNC_FAILURE_ARGUMENTS;
+}
+
+#define CNC_MISUSE(self, format, a, b, c)                                \
+    ((void)(cnc_fail(self, true, format) && cnc_add_argument(self, a) && \
+            cnc_add_argument(self, b) && cnc_add_argument(self, c)))
 
 /* ---- Lengths ---- */
 

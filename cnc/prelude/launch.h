@@ -26,14 +26,15 @@ typedef struct cnc_launch_head {
     int64_t shared;   /* bytes of team memory */
 } cnc_launch_head;
 
-#define CNC_FAILURE_ARGUMENTS 4
-#define CNC_FAILURE_TEXT 208
+#define CNC_FAILURE_ARGUMENTS 8
+#define CNC_FAILURE_TEXT 432
 
 /* The first failure of a step on a device. */
 typedef struct cnc_failure {
     uint32_t serial; /* of its launch; 0 while all is well */
     int32_t step;
-    int64_t is_misuse; /* a macro's rule was broken, and there was no CNC_FAIL */
+    int32_t argument_count;
+    int32_t is_misuse; /* a macro's rule was broken, and there was no CNC_FAIL */
     int64_t tag[32];
     uint64_t arguments[CNC_FAILURE_ARGUMENTS]; /* integers, or the bits of doubles */
     char format[CNC_FAILURE_TEXT];

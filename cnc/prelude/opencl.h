@@ -1,6 +1,6 @@
 /* The start of every OpenCL program: what the other parts leave to each language. It is OpenCL
- * C 1.2 with clang's `overloadable`, `__typeof__` and variadic macros. cuda.h lists the parts of a
- * program. */
+ * C 1.2 with clang's `overloadable` and `__typeof__`, and no variadic macro: NVIDIA's compiler has
+ * none. cuda.h lists the parts of a program. */
 
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
@@ -110,7 +110,7 @@ CNC_INLINE __global void *cnc_pointer(const cnc_slabs *slabs, uint64_t address)
 
 /* ---- Atomics that OpenCL has; atomics.h builds the others on cnc_swap_if ---- */
 
-#define CNC_EACH_SPACE(define, ...) define(__global, __VA_ARGS__) define(__local, __VA_ARGS__)
+#define CNC_EACH_SPACE(define, T, with) define(__global, T, with) define(__local, T, with)
 
 #define CNC_DEFINE_SWAP_IF(space, T, builtin)                         \
     CNC_OVERLOAD T cnc_swap_if(space T *place, T expected, T desired) \

@@ -11,10 +11,13 @@
 #define CNC_SET_LENGTH(item, elements) cnc_set_length(cnc_self, item, elements)
 #endif
 
-#define CNC_FAIL(...) CNC_FAIL_WITH(__VA_ARGS__, 0, 0, 0, 0, 0)
-#define CNC_FAIL_WITH(format, a, b, c, d, ...)                                           \
-    cnc_fail(cnc_self, false, format, cnc_argument(a), cnc_argument(b), cnc_argument(c), \
-             cnc_argument(d))
+/* The translator spells CNC_FAIL(f, a, b) as CNC_FAIL(f) CNC_AND(a) CNC_AND(b) CNC_END, since not
+ * every compiler has variadic macros. */
+/* clang-format off */
+#define CNC_FAIL(format) ((void)(cnc_fail(cnc_self, false, format)
+#define CNC_AND(argument) && cnc_add_argument(cnc_self, cnc_argument(argument))
+#define CNC_END ))
+/* clang-format on */
 
 /* ---- Loops ----
  *

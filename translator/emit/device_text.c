@@ -22,6 +22,8 @@ struct scanner {
     const char *at;
     bool after_long; /* the last token was `long` */
     size_t long_at;  /* where that is in the output */
+    bool after_fail; /* CNC_FAIL, whose parenthesis has not come yet */
+    int fail_depth;  /* of brackets, within its arguments */
 };
 
 static bool is_word_character(char c)
@@ -94,6 +96,25 @@ static void narrow_long_types(struct scanner *s, size_t start)
     }
 }
 
+/* Gives each argument of CNC_FAIL a macro of its own: see cnc/prelude/step.h. */
+static void split_failure(struct scanner *s, size_t start)
+{
+    struct writer *out = &s->text->out;
+    char first = out->text[start];
+    if (s->fail_depth == 0) {
+        s->fail_depth = s->after_fail && first == '(';
+        if (!isspace((unsigned char)first))
+            s->after_fail = strcmp(out->text + start, "CNC_FAIL") == 0;
+        return;
+    }
+    s->fail_depth += (strchr("([{", first) != NULL) - (strchr(")]}", first) != NULL);
+    bool separates = s->fail_depth == 1 && first == ',';
+    if (separates)
+        out->text[start] = ')';
+    const char *next = separates ? " CNC_AND(" : s->fail_depth == 0 ? " CNC_END " : "";
+    write_text(out, next, strlen(next));
+}
+
 static void copy_token(struct scanner *s)
 {
     struct device_text *text = s->text;
@@ -107,6 +128,7 @@ static void copy_token(struct scanner *s)
         table_set(text->out.arena, &text->identifiers,
                   arena_strndup(text->out.arena, token, strlen(token)), text);
     narrow_long_types(s, start);
+    split_failure(s, start);
 }
 
 /* ---- Directives ---- */

@@ -16,7 +16,7 @@ struct device_text {
 };
 
 /* Appends the file with its local includes in place. Other includes are dropped, since the
- * device's prelude stands for the standard headers. Lines and columns stay as they were. False
+ * device's prelude stands for the standard headers. Lines keep their numbers. False
  * after an error. */
 bool append_device_file(struct device_text *text, const char *path);
 

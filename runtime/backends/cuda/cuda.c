@@ -8,7 +8,7 @@
 #include "runtime/backends/cuda/compile.h"
 
 enum {
-    CARRIED_WORDS = 508, /* with the head, the 4 KiB that every CUDA device takes */
+    CARRIED_WORDS = 124, /* with the head, 1 KiB: every launch pays for all of them */
     FOLD_BYTES = 32 * 8, /* of the prelude's own shared memory */
 };
 

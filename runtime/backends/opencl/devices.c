@@ -6,7 +6,7 @@
 
 #include "runtime/backends/opencl/driver.h"
 
-enum { MAX_PLATFORMS = 32, MAX_DEVICES = 64, MOST_CARRIED_WORDS = 508 };
+enum { MAX_PLATFORMS = 32, MAX_DEVICES = 64, MOST_CARRIED_WORDS = 124 };
 
 /* Listed once, because some platforms cannot start on two threads at a time. */
 static pthread_once_t listed = PTHREAD_ONCE_INIT;

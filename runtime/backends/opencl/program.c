@@ -1,5 +1,6 @@
 /* OpenCL programs and their kernels. A cnc_program is a cl_program. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "runtime/backends/opencl/driver.h"
 
@@ -14,16 +15,43 @@ static cl_int build(const cnc_driver *driver, cl_program program)
     return clBuildProgram(program, 1, &driver->device, options, NULL, NULL);
 }
 
-static void fail_with_log(cnc_driver *driver, cl_program program, cl_int code)
+/* Appends "file:line" for a line of the source, as its #line directives have it. */
+static void explain_place(cnc_error *err, const char *source, long physical)
+{
+    const char *file = "<kernel>\"";
+    long line = 1;
+    for (const char *at = source, *end; --physical > 0 && (end = strchr(at, '\n')); at = end + 1) {
+        char *rest = NULL;
+        line = strncmp(at, "#line ", 6) == 0 ? strtol(at + 6, &rest, 10) : line + 1;
+        if (rest && strncmp(rest, " \"", 2) == 0)
+            file = rest + 2;
+    }
+    cnc_explain(err, "%.*s:%ld", (int)strcspn(file, "\"\n"), file, line);
+}
+
+/* NVIDIA's compiler ignores #line, and counts the lines of the whole text. */
+static void explain_log(cnc_error *err, const char *log, const char *source)
+{
+    static const char mark[] = "<kernel>:";
+    for (char *at; (at = strstr(log, mark)); log = at) {
+        cnc_explain(err, "%.*s", (int)(at - log), log);
+        explain_place(err, source, strtol(at + strlen(mark), &at, 10));
+    }
+    cnc_explain(err, "%s", log);
+}
+
+static void fail_with_log(cnc_driver *driver, cl_program program, const char *source, cl_int code)
 {
     size_t size = 0;
     clGetProgramBuildInfo(program, driver->device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
     char *log = size > 2 ? calloc(1, size + 1) : NULL;
     if (log && clGetProgramBuildInfo(program, driver->device, CL_PROGRAM_BUILD_LOG, size, log,
-                                     NULL) == CL_SUCCESS)
-        cnc_fail(driver->err, CNC_ERR_DEVICE, "%s", log);
-    else
+                                     NULL) == CL_SUCCESS) {
+        cnc_fail(driver->err, CNC_ERR_DEVICE, "%s", "");
+        explain_log(driver->err, log, source);
+    } else {
         opencl_check(driver, code, "clBuildProgram");
+    }
     free(log);
 }
 
@@ -49,7 +77,7 @@ cnc_program *opencl_compile(cnc_driver *driver, const char *source, cnc_binary *
         return NULL;
     code = build(driver, program);
     if (code != CL_SUCCESS) {
-        fail_with_log(driver, program, code);
+        fail_with_log(driver, program, source, code);
         clReleaseProgram(program);
         return NULL;
     }
