@@ -1,6 +1,9 @@
 #include "runtime/base/thread.h"
 
 #include <signal.h>
+#include <time.h>
+
+#include "runtime/base/spinlock.h"
 
 int cnc_thread_start(pthread_t *thread, void *(*run)(void *), void *argument)
 {
@@ -13,4 +16,12 @@ int cnc_thread_start(pthread_t *thread, void *(*run)(void *), void *argument)
     int error = pthread_create(thread, NULL, run, argument);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     return error;
+}
+
+void cnc_pause_for(double seconds)
+{
+    if (seconds > 0)
+        nanosleep(&(struct timespec){.tv_nsec = (long)(1e9 * seconds)}, NULL);
+    else
+        cnc_pause();
 }

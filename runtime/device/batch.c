@@ -1,6 +1,4 @@
 /* A batch: ready instances of one step that go out as one launch. */
-#include <stdlib.h>
-
 #include "runtime/device/table.h"
 
 enum {
@@ -10,6 +8,7 @@ enum {
      * and readers free its outputs. Any ends at the second number. */
     PIPELINED_BYTES = 64 << 20,
     MOST_BYTES = 1 << 30,
+    LEAST_SLICE = 16,    /* instances that are worth a helper */
     SPARE_BLOCKS = 4096, /* that a batch of uneven grids may waste, beyond a share */
 };
 
@@ -19,25 +18,30 @@ struct shape {
     int64_t blocks, shared;
 };
 
+/* The whole, or a helper's slice of it. */
 struct batch {
-    cnc_device *device;
+    _Alignas(CNC_CACHE_LINE) cnc_device *device;
+    cnc_hand *hand;
     const cnc_step_type *type;
     int step;
-    cnc_line members;
+    size_t row_words; /* 0 if they vary */
+    int64_t count;
     struct shape shape; /* the most of any member */
     int64_t blocks;     /* of all members, as they asked */
     uint64_t bytes_before;
+    cnc_instance **candidates, **end; /* of a slice, whose members come first */
 };
 
 /* ---- Shapes ---- */
 
-static struct shape shape_of(cnc_device *device, cnc_instance *instance)
+static inline struct shape shape_of(const cnc_hand *hand, cnc_instance *instance)
 {
+    const cnc_device *device = hand->device;
     const cnc_step_type *type = instance->type;
     const int64_t *tag = cnc_instance_tag(instance);
-    cnc_context *cx = &device->agent->cx;
+    cnc_context *cx = &hand->agent->cx;
     struct shape shape = {.threads = device->program.threads[instance->step], .blocks = 1};
-    device->agent->instance = instance;
+    hand->agent->instance = instance;
     if (!shape.threads)
         shape.threads = cnc_fit_threads(&device->id->info, type->threads(cx, tag));
     if (type->shared && (shape.shared = type->shared(cx, tag)) < 0)
@@ -47,7 +51,7 @@ static struct shape shape_of(cnc_device *device, cnc_instance *instance)
         if (iterations > 1)
             shape.blocks += ((iterations < INT32_MAX ? iterations : INT32_MAX) - 1) / shape.threads;
     }
-    device->agent->instance = NULL;
+    hand->agent->instance = NULL;
     return shape;
 }
 
@@ -72,16 +76,16 @@ static double fill(const cnc_device *device, const cnc_step_type *type, int thre
 
 bool cnc_is_underfull(cnc_device *device, const cnc_step_queue *queue)
 {
-    cnc_instance *first = queue->ready.first;
-    struct shape shape = shape_of(device, first);
-    return queue->ready.count < MOST_INSTANCES &&
-           fill(device, first->type, shape.threads, shape.blocks * queue->ready.count) < 1;
+    cnc_instance *first = queue->ready.at[queue->first];
+    struct shape shape = shape_of(device->hands, first);
+    return (int64_t)cnc_queued(queue) < MOST_INSTANCES &&
+           fill(device, first->type, shape.threads, shape.blocks * (int64_t)cnc_queued(queue)) < 1;
 }
 
 /* Every instance of a launch has the same blocks. */
 static bool suits(const struct batch *batch, struct shape shape)
 {
-    int64_t count = batch->members.count;
+    int64_t count = batch->count;
     return count == 0 || (shape.threads == batch->shape.threads &&
                           larger(shape.blocks, batch->shape.blocks) * (count + 1) <=
                               4 * (batch->blocks + shape.blocks) + SPARE_BLOCKS);
@@ -94,15 +98,13 @@ static int blocks_per_grid(const struct batch *batch)
     const cnc_device *device = batch->device;
     int64_t waves = batch->blocks / full_blocks(device, batch->shape.threads);
     int64_t share = !device->id->info.is_gpu ? waves / 4 : waves < 16 ? waves / 4 : 4;
-    if (getenv("X_SHARE"))
-        share = atoi(getenv("X_SHARE"));
     share = larger(share, 1);
     return (int)((batch->shape.blocks + share - 1) / share);
 }
 
 static cnc_batch_launch launch_of(const struct batch *batch)
 {
-    int count = (int)batch->members.count, threads = batch->shape.threads;
+    int count = (int)batch->count, threads = batch->shape.threads;
     cnc_batch_launch launch = {.kernel = batch->device->program.kernels[batch->step],
                                .threads = threads,
                                .blocks = count,
@@ -124,8 +126,8 @@ static cnc_batch_launch launch_of(const struct batch *batch)
  * caller fails the run, for which it is the agent's instance. */
 static bool send_to_cpu(cnc_device *device, cnc_step_queue *queue)
 {
-    cnc_instance *instance = cnc_line_take(&queue->ready);
-    cnc_note_unqueued(device, instance->step, 1);
+    cnc_instance *instance = queue->ready.at[queue->first++];
+    cnc_note_queued(device, instance->step, -1);
     if (!device->all->permits[instance->step].cpu || !instance->type->cpu_affinity) {
         device->agent->instance = instance;
         return false;
@@ -135,19 +137,19 @@ static bool send_to_cpu(cnc_device *device, cnc_step_queue *queue)
     return true;
 }
 
-static void make_outputs(cnc_device *device, cnc_instance *instance)
+static void make_outputs(cnc_agent *agent, cnc_instance *instance)
 {
-    device->agent->cx.off_host = true;
-    cnc_instance_make_outputs(device->agent, instance);
-    device->agent->cx.off_host = false;
-    device->agent->instance = NULL;
+    agent->cx.off_host = true;
+    cnc_instance_make_outputs(agent, instance);
+    agent->cx.off_host = false;
+    agent->instance = NULL;
 }
 
 /* Each call tries something more drastic than the last for one instance, so they come to an end. */
 static void make_room(cnc_device *device, cnc_step_queue *queue)
 {
-    cnc_instance *instance = queue->ready.first;
-    make_outputs(device, instance);
+    cnc_instance *instance = queue->ready.at[queue->first];
+    make_outputs(device->agent, instance);
     cnc_need need = cnc_table_need(device, instance);
     cnc_instance_drop_outputs(device->agent, instance);
     bool may_fit = need.bytes <= device->memory_limit;
@@ -165,94 +167,157 @@ static void make_room(cnc_device *device, cnc_step_queue *queue)
 
 static bool is_full(const struct batch *batch)
 {
-    uint64_t bytes = batch->device->bytes_placed - batch->bytes_before;
-    return batch->members.count == MOST_INSTANCES || bytes >= MOST_BYTES ||
+    uint64_t bytes = batch->hand->bytes_placed - batch->bytes_before;
+    return batch->count == MOST_INSTANCES || bytes >= MOST_BYTES ||
            (bytes >= PIPELINED_BYTES &&
             fill(batch->device, batch->type, batch->shape.threads, batch->blocks) >= 1);
 }
 
-static bool add(struct batch *batch, cnc_instance *instance, struct shape shape)
+static void count_in(struct batch *batch, int64_t count, struct shape shape, int64_t blocks)
 {
-    cnc_device *device = batch->device;
-    make_outputs(device, instance);
-    if (device->agent->cx.failed)
-        return false;
-    if (!cnc_table_fit(device, instance) || !cnc_table_add(device, instance)) {
-        cnc_instance_drop_outputs(device->agent, instance);
-        return false;
-    }
+    batch->count += count;
     batch->shape.threads = shape.threads;
     batch->shape.blocks = larger(batch->shape.blocks, shape.blocks);
     batch->shape.shared = larger(batch->shape.shared, shape.shared);
-    batch->blocks += shape.blocks;
+    batch->blocks += blocks;
+}
+
+static inline bool add(struct batch *batch, cnc_instance *instance, struct shape shape)
+{
+    cnc_device *device = batch->device;
+    cnc_hand *hand = batch->hand;
+    if ((size_t)shape.shared > device->id->info.max_shared)
+        return false;
+    make_outputs(hand->agent, instance);
+    if (hand->agent->cx.failed)
+        return false;
+    size_t words = batch->row_words ? batch->row_words : cnc_row_words(device, instance);
+    if (!(hand->is_helper || cnc_table_fit(device, words)) || !cnc_table_add(hand, instance)) {
+        cnc_instance_drop_outputs(hand->agent, instance);
+        return false;
+    }
+    count_in(batch, 1, shape, shape.blocks);
     return true;
+}
+
+/* Closes the gap that members have left in the queue, after `count` instances that stay. */
+static void keep_before(cnc_instance ***end, cnc_instance **staying, ptrdiff_t count)
+{
+    *end -= count;
+    memmove(*end, staying, (size_t)count * sizeof *staying);
 }
 
 /* Instances of another shape keep their place in the queue. */
 static void gather(struct batch *batch, cnc_step_queue *queue)
 {
-    cnc_line passed = {0};
-    int64_t most_shared = (int64_t)batch->device->id->info.max_shared;
-    while (queue->ready.first && !is_full(batch)) {
-        struct shape shape = shape_of(batch->device, queue->ready.first);
+    cnc_instances *members = &batch->device->members;
+    cnc_instance **first = queue->ready.at + queue->first, **passed = first, **next = first;
+    for (; next < queue->ready.at + queue->ready.count && !is_full(batch); next++) {
+        struct shape shape = shape_of(batch->hand, *next);
         if (!suits(batch, shape))
-            cnc_line_add(&passed, cnc_line_take(&queue->ready));
-        else if (shape.shared <= most_shared && add(batch, queue->ready.first, shape))
-            cnc_line_add(&batch->members, cnc_line_take(&queue->ready));
+            *passed++ = *next;
+        else if (add(batch, *next, shape))
+            members->at[members->count++] = *next;
         else
             break;
     }
-    cnc_line_join(&passed, &queue->ready);
-    queue->ready = passed;
+    keep_before(&next, first, passed - first);
+    queue->first = (size_t)(next - queue->ready.at);
 }
 
-/* ---- After the launch ---- */
+/* ---- Building with helpers ---- */
 
-static bool is_needed_on_host(const cnc_binding_type *output)
+int cnc_count_slices(const cnc_device *device, size_t instances)
 {
-    return output->value_used || output->reduced;
+    size_t most = instances / LEAST_SLICE;
+    int slices = most < (size_t)device->helpers ? (int)most : device->helpers;
+    return slices > 1 ? slices : 0;
 }
 
-static bool waits_for_outputs(const cnc_step_type *type)
+static void gather_slice(void *slices, int index)
 {
-    for (int b = type->inputs; b < cnc_cell_count(type); b++)
-        if (is_needed_on_host(&type->bindings[b]))
+    struct batch *slice = (struct batch *)slices + index;
+    uint64_t most_bytes = PIPELINED_BYTES / (uint64_t)slice->device->helpers;
+    for (cnc_instance **next = slice->candidates; next < slice->end; next++) {
+        struct shape shape = shape_of(slice->hand, *next);
+        if (slice->hand->bytes_placed > most_bytes || !suits(slice, shape) ||
+            !add(slice, *next, shape))
+            return;
+    }
+}
+
+static void join_slice(struct batch *batch, const struct batch *slice)
+{
+    cnc_instances *members = &batch->device->members;
+    cnc_table_join(slice->hand);
+    memcpy(members->at + members->count, slice->candidates,
+           (size_t)slice->count * sizeof *members->at);
+    members->count += (size_t)slice->count;
+    if (slice->count)
+        count_in(batch, slice->count, slice->shape, slice->blocks);
+}
+
+/* The batch is empty. What the helpers leave stays in the queue. */
+static void gather_with_helpers(struct batch *batch, cnc_step_queue *queue, size_t most)
+{
+    cnc_device *device = batch->device;
+    size_t room = device->link.parcel_bytes / sizeof(uint64_t) / 2 / batch->row_words;
+    size_t wanted = most < room ? most : room;
+    int count = cnc_count_slices(device, wanted);
+    if (count == 0)
+        return;
+
+    struct batch slices[CNC_MAX_HELPERS];
+    cnc_instance **first = queue->ready.at + queue->first, **end = first + wanted;
+    for (int i = 0; i < count; i++) {
+        slices[i] = *batch;
+        slices[i].hand = &device->hands[1 + i];
+        slices[i].candidates = first + wanted * (size_t)i / (size_t)count;
+        slices[i].end = first + wanted * (size_t)(i + 1) / (size_t)count;
+    }
+    cnc_helpers_begin(device->link.helpers, count, gather_slice, slices);
+    cnc_helpers_join(device->link.helpers);
+
+    for (int i = 0; i < count; i++)
+        join_slice(batch, &slices[i]);
+    for (const struct batch *slice = slices + count; slice-- > slices;)
+        keep_before(&end, slice->candidates + slice->count,
+                    slice->end - slice->candidates - slice->count);
+    queue->first = (size_t)(end - queue->ready.at);
+}
+
+static bool has_ranges(const cnc_step_type *type)
+{
+    for (int b = 0; b < cnc_cell_count(type); b++)
+        if (type->bindings[b].ranged)
             return true;
     return false;
 }
 
-static void finish_after_trip(cnc_device *device, cnc_instance *instance)
-{
-    for (int b = instance->type->inputs; b < cnc_cell_count(instance->type); b++) {
-        int64_t count;
-        const cnc_cell *cells = cnc_binding_cells(instance, b, &count);
-        for (int64_t k = 0; k < count; k++)
-            if (cells[k].buffer && is_needed_on_host(&instance->type->bindings[b]))
-                cnc_device_fetch(device, cells[k].buffer);
-    }
-    cnc_line_add(&cnc_next_trip(device)->to_finish, instance);
-}
-
-static void finish_members(struct batch *batch)
+static void build(struct batch *batch, cnc_step_queue *queue)
 {
     cnc_device *device = batch->device;
-    bool waits = waits_for_outputs(batch->type);
-    for (cnc_instance *instance; (instance = cnc_line_take(&batch->members));) {
-        if (waits) {
-            finish_after_trip(device, instance);
-        } else {
-            cnc_device_finish(device, instance);
-            cnc_device_route_ready(device, NULL);
-        }
-    }
+    size_t most = cnc_queued(queue) < MOST_INSTANCES ? cnc_queued(queue) : MOST_INSTANCES;
+    device->members.count = 0;
+    if (!cnc_table_begin(device) || !CNC_RESERVE(device->agent, device->members, most))
+        return;
+    if (!has_ranges(batch->type))
+        batch->row_words = cnc_row_words(device, queue->ready.at[queue->first]);
+    if (batch->row_words && device->program.threads[batch->step])
+        gather_with_helpers(batch, queue, most);
+    cnc_device_collect_spares(device);
+    if (!cnc_store_failed(device->all->store))
+        gather(batch, queue);
 }
+
+/* ---- Launching ---- */
 
 static void remember(const struct batch *batch, cnc_step_queue *queue)
 {
     cnc_device *device = batch->device;
     queue->confirmed_by = device->link.down.issued + 1;
-    queue->count = batch->members.count;
-    memcpy(queue->first_tag, cnc_instance_tag(batch->members.first),
+    queue->count = batch->count;
+    memcpy(queue->first_tag, cnc_instance_tag(device->members.at[0]),
            (size_t)batch->type->arity * sizeof *queue->first_tag);
     device->cleared_for = NULL;
     device->launches++;
@@ -266,40 +331,50 @@ static void launch(struct batch *batch, cnc_step_queue *queue, uint64_t sent_bef
     if (!cnc_table_end(device, &launch))
         return;
     cnc_charge_transfer(device, batch->step, device->bytes_to_device - sent_before, false);
+    remember(batch, queue);
+    cnc_tracer *tracer = &device->link.tracer;
+    cnc_timing *timing =
+        cnc_time_launch(tracer, device->members.at, launch.count, device->heap.reserved);
+
+    /* Checking waits for each launch, so that a device's error is laid at the right one's door. */
+    bool checks = device->all->store->options.check;
+    if (!checks)
+        cnc_begin_finishing(device, batch->type);
     cnc_timing_begin(device, batch->step, launch.count,
                      fill(device, batch->type, launch.threads, batch->blocks));
     cnc_link_launch(&device->link, &launch);
+    cnc_time_end(tracer, timing, (size_t)launch.count);
     cnc_timing_end(device);
     cnc_table_release(device);
-    remember(batch, queue);
-
-    /* So that a device's error is laid at the right launch's door. */
-    if (device->all->store->options.check &&
-        !cnc_await_arrival(&device->link, cnc_request(&device->link)))
+    if (checks && !cnc_await_arrival(&device->link, cnc_request(&device->link)))
         return;
-    finish_members(batch);
+    if (checks)
+        cnc_begin_finishing(device, batch->type);
+    cnc_end_finishing(device, batch->type);
 }
 
 void cnc_device_launch(cnc_device *device, cnc_step_queue *queue)
 {
-    cnc_instance *first = queue->ready.first;
+    cnc_instance *first = queue->ready.at[queue->first];
     struct batch batch = {.device = device,
+                          .hand = device->hands,
                           .type = first->type,
                           .step = first->step,
-                          .bytes_before = device->bytes_placed};
-    size_t shared = (size_t)shape_of(device, first).shared;
+                          .bytes_before = device->hands->bytes_placed};
+    size_t shared = (size_t)shape_of(device->hands, first).shared;
     if (shared > device->id->info.max_shared) {
         if (!send_to_cpu(device, queue))
-            cnc_agent_fail(device->agent, CNC_ERR_MEMORY, "needs %zu bytes of team memory, but the limit on %s is %zu", shared, device->id->name, device->id->info.max_shared);
+            cnc_agent_fail(device->agent, CNC_ERR_MEMORY,
+                           "needs %zu bytes of team memory, but the limit on %s is %zu", shared,
+                           device->id->name, device->id->info.max_shared);
         return;
     }
 
     uint64_t sent_before = device->bytes_to_device;
-    if (cnc_table_begin(device))
-        gather(&batch, queue);
-    if (device->agent->cx.failed)
+    build(&batch, queue);
+    if (cnc_store_failed(device->all->store))
         return;
-    if (batch.members.first) {
+    if (batch.count) {
         launch(&batch, queue, sent_before);
         return;
     }

@@ -10,9 +10,10 @@ static size_t residence_bytes(const cnc_devices *devices)
 
 /* A buffer that is off the host is new, and no other thread can see it. For any other, two devices
  * may be doing this at once. */
-static cnc_residence *add_residence(cnc_device *device, cnc_buffer *buffer)
+static cnc_residence *add_residence(cnc_hand *hand, cnc_buffer *buffer)
 {
-    cnc_residence *residence = cnc_alloc(&device->agent->cache, residence_bytes(device->all));
+    const cnc_device *device = hand->device;
+    cnc_residence *residence = cnc_alloc(&hand->agent->cache, residence_bytes(device->all));
     if (!residence)
         return NULL;
     *residence = (cnc_residence){.on_host = !buffer->off_host, .home = (short)device->index};
@@ -23,32 +24,73 @@ static cnc_residence *add_residence(cnc_device *device, cnc_buffer *buffer)
     if (buffer->off_host) {
         atomic_store_explicit(&buffer->residence, residence, memory_order_relaxed);
     } else if (!atomic_compare_exchange_strong(&buffer->residence, &other, residence)) {
-        cnc_free(&device->agent->cache, residence, residence_bytes(device->all));
+        cnc_free(&hand->agent->cache, residence, residence_bytes(device->all));
         return other;
     }
     return residence;
 }
 
-bool cnc_device_adopt(cnc_device *device, cnc_buffer *buffer, cnc_block *block)
+bool cnc_hand_adopt(cnc_hand *hand, cnc_buffer *buffer, cnc_block *block)
 {
+    const cnc_device *device = hand->device;
     cnc_residence *residence = cnc_residence_of(buffer);
-    if (!residence && !(residence = add_residence(device, buffer))) {
-        cnc_agent_fail(device->agent, CNC_ERR_MEMORY, "no memory for an item of %s",
+    if (!residence && !(residence = add_residence(hand, buffer))) {
+        cnc_agent_fail(hand->agent, CNC_ERR_MEMORY, "no memory for an item of %s",
                        cnc_item_name(buffer->type, NULL).text);
         return false;
     }
-    device->bytes_placed += block->buffer ? 0 : block->bytes;
+    hand->bytes_placed += block->buffer ? 0 : block->bytes;
     block->buffer = buffer;
-    block->last_use = device->batch;
+    atomic_store_explicit(&block->last_use, device->batch, memory_order_relaxed);
     atomic_store_explicit(&residence->copies[device->index], block, memory_order_relaxed);
     return true;
 }
 
-static void drop_copy(cnc_device *device, cnc_block *block)
+static void drop_copy(cnc_hand *hand, cnc_block *block)
 {
-    atomic_store_explicit(&cnc_residence_of(block->buffer)->copies[device->index], NULL,
+    atomic_store_explicit(&cnc_residence_of(block->buffer)->copies[hand->device->index], NULL,
                           memory_order_release);
-    cnc_heap_give(&device->heap, block);
+    hand->has_spares = hand->is_helper;
+    if (!hand->is_helper) {
+        cnc_heap_give(&hand->device->heap, block);
+    } else if (!cnc_shelve(&hand->spares, block)) {
+        block->next = hand->odd_spares;
+        hand->odd_spares = block;
+    }
+}
+
+cnc_block *cnc_hand_take(cnc_hand *hand, size_t bytes)
+{
+    cnc_device *device = hand->device;
+    if (!hand->is_helper)
+        return cnc_heap_take(&device->heap, bytes);
+    cnc_block *block = cnc_unshelve(&hand->spares, bytes);
+    if (!block) {
+        cnc_lock(&device->heap_lock);
+        block = cnc_heap_take_at_hand(&device->heap, bytes);
+        cnc_unlock(&device->heap_lock);
+    }
+    return block;
+}
+
+static void give_all(cnc_heap *heap, cnc_block **list)
+{
+    for (cnc_block *block; (block = *list);) {
+        *list = block->next;
+        cnc_heap_give(heap, block);
+    }
+}
+
+void cnc_device_collect_spares(cnc_device *device)
+{
+    for (cnc_hand *hand = device->hands + 1; hand <= device->hands + device->helpers; hand++) {
+        if (!hand->has_spares)
+            continue;
+        for (int i = 0; i < CNC_HEAP_SHELVES; i++)
+            give_all(&device->heap, &hand->spares.at[i]);
+        give_all(&device->heap, &hand->odd_spares);
+        hand->has_spares = false;
+    }
 }
 
 /* ---- Dead buffers, which visit each device that has a copy ---- */
@@ -60,8 +102,8 @@ bool cnc_drop_residence(cnc_agent *agent, cnc_buffer *buffer)
     for (int d = 0; d < devices->count; d++) {
         cnc_device *device = devices->at[d];
         cnc_block *block = cnc_copy_on(buffer, d);
-        if (block && device->agent == agent) {
-            drop_copy(device, block);
+        if (block && agent->hand && agent->hand->device == device) {
+            drop_copy(agent->hand, block);
         } else if (block) {
             cnc_buffer *first = atomic_load_explicit(&device->dead, memory_order_relaxed);
             do
@@ -127,7 +169,7 @@ static bool drop_victims(cnc_device *device, const struct victim *victims, size_
         return false;
     for (size_t i = 0; i < count; i++) {
         cnc_note_arrival(victims[i].block->buffer);
-        drop_copy(device, victims[i].block);
+        drop_copy(device->hands, victims[i].block);
     }
     return true;
 }

@@ -6,59 +6,31 @@
 
 #include "runtime/device/devices.h"
 #include "runtime/device/link.h"
+#include "runtime/device/lists.h"
 #include "runtime/device/permits.h"
 #include "runtime/device/placement.h"
 #include "runtime/device/program.h"
 #include "runtime/device/residence.h"
 #include "runtime/sched/offload.h"
 
-/* Instances in order, linked by their `next`. Zeroed, it is empty. */
-typedef struct cnc_line {
-    cnc_instance *first, *last;
-    int64_t count;
-} cnc_line;
-
-static inline void cnc_line_add(cnc_line *line, cnc_instance *instance)
-{
-    instance->next = NULL;
-    *(line->first ? &line->last->next : &line->first) = instance;
-    line->last = instance;
-    line->count++;
-}
-
-/* NULL if it is empty. */
-static inline cnc_instance *cnc_line_take(cnc_line *line)
-{
-    cnc_instance *instance = line->first;
-    if (instance) {
-        line->first = instance->next;
-        line->count--;
-    }
-    return instance;
-}
-
-/* Leaves `other` empty. */
-static inline void cnc_line_join(cnc_line *line, cnc_line *other)
-{
-    if (!other->first)
-        return;
-    *(line->first ? &line->last->next : &line->first) = other->first;
-    line->last = other->last;
-    line->count += other->count;
-    *other = (cnc_line){0};
-}
-
 /* One step's instances on one device, whose inputs are all there or on the host. */
 typedef struct cnc_step_queue {
-    cnc_line ready;
+    cnc_instances ready;
+    size_t first;                /* of those; the ones before it have gone */
     struct cnc_step_queue *next; /* in the device's turns */
     bool has_turn;
-    bool is_fed; /* by other threads, since its last launch */
+    bool may_need_trips; /* before its instances join the queue */
+    bool is_fed;         /* by other threads, since its last launch */
 
     /* Its last launch, for an error's message. */
     uint64_t confirmed_by; /* this ticket */
     int64_t count, first_tag[CNC_MAX_ARITY];
 } cnc_step_queue;
+
+static inline size_t cnc_queued(const cnc_step_queue *queue)
+{
+    return queue->ready.count - queue->first;
+}
 
 /* What waits for one request of the link. */
 typedef struct cnc_trip {
@@ -73,17 +45,37 @@ typedef struct cnc_trip {
 /* The device memory that an instance needs by itself. */
 typedef struct cnc_need {
     size_t bytes;
-    size_t room; /* with the gaps between its blocks */
+    size_t room;                   /* with the gaps between its blocks */
     const cnc_items_type *largest; /* the collection of its largest item, or NULL */
     size_t largest_bytes;
 } cnc_need;
 
 enum { CNC_MAX_TRIPS = 32 };
 
-typedef struct cnc_words {
-    uint64_t *at;
-    size_t count, capacity;
-} cnc_words;
+/* A thread that handles a device's instances: the device's own, or a helper.
+ *
+ * Helpers take slices of a wide batch, first to write its table and then to finish it. They never
+ * use the link or change the slabs, and leave to the device's thread any instance that needs to. */
+typedef struct cnc_hand {
+    _Alignas(CNC_CACHE_LINE) cnc_device *device;
+    cnc_agent *agent;
+    bool is_helper;
+    cnc_words rows;
+    uint64_t bytes_placed; /* in blocks, ever */
+
+    /* What its puts have made ready: for this device, and for the device's thread to place. */
+    CNC_VECTOR(struct cnc_found {
+        cnc_instance *instance;
+        int step;
+    })
+    found;
+    cnc_line others;
+
+    /* A helper keeps the blocks that one batch frees, for the next. */
+    bool has_spares;
+    cnc_shelves spares;
+    cnc_block *odd_spares;
+} cnc_hand;
 
 struct cnc_device {
     cnc_devices *all;
@@ -106,20 +98,23 @@ struct cnc_device {
     _Alignas(CNC_CACHE_LINE) cnc_agent *agent;
     cnc_steps_program program;
     cnc_heap heap;
+    cnc_spinlock heap_lock; /* among the helpers */
+    int helpers;
+    cnc_hand hands[1 + CNC_MAX_HELPERS]; /* the first is its own */
     size_t memory_limit; /* for one instance; the heap's own leaves room for staging */
     cnc_step_queue *queues, *first_turn, *last_turn;
     cnc_line outboxes[CNC_MAX_DEVICES];
     bool is_blocked;                 /* must evict, which has to wait for the trips */
     const cnc_instance *cleared_for; /* all of its memory, and that was no help yet */
-    uint64_t bytes_placed;           /* in blocks, ever */
     uint32_t batch;                  /* the number of the one being built */
-    cnc_words rows, ranged, scratch;
+    cnc_instances members;
+    cnc_words ranged, scratch;
     cnc_block *sent_table;
     uint64_t trips_begun, trips_ended; /* the trip after those begun is being prepared */
     cnc_trip trips[CNC_MAX_TRIPS];
     int unconfirmed; /* launches since the last request */
     uint64_t paced;  /* launches that waited for earlier ones */
-    uint64_t steps, launches, bytes_to_device, bytes_to_host;
+    uint64_t launches, bytes_to_device, bytes_to_host;
     cnc_stopwatches stopwatches;
     cnc_link link;
 };
@@ -158,9 +153,7 @@ void cnc_note_warm(void);
 /* ---- driver.c: a device's thread ---- */
 
 void *cnc_drive(void *argument); /* a cnc_device */
-void cnc_device_enqueue(cnc_device *device, cnc_instance *instance);
-/* Puts the outputs of an instance that was launched, and frees it. */
-void cnc_device_finish(cnc_device *device, cnc_instance *instance);
+void cnc_device_enqueue(cnc_device *device, cnc_instance *instance, int step);
 
 /* ---- route.c: how instances get to where they run ---- */
 
@@ -168,6 +161,8 @@ void cnc_route_init(cnc_devices *devices);
 
 /* Gives the instances to the device's thread. The caller is at work, or holds the run. */
 void cnc_device_post(cnc_device *device, cnc_line *instances);
+
+bool cnc_may_need_trips(const cnc_devices *devices, const cnc_step_type *type);
 
 /* Decides where a ready instance runs. It then goes to each device that must fetch its inputs. */
 void cnc_route_to(cnc_instance *instance, int place);
@@ -178,6 +173,9 @@ int cnc_destination(const cnc_instance *instance);
 void cnc_device_forward(cnc_device *device, cnc_instance *instance, cnc_line *for_cpu);
 /* Places and forwards what the agent's puts have made ready. */
 void cnc_device_route_ready(cnc_device *device, cnc_line *for_cpu);
+/* Likewise for a hand. Any may do the first half, and the device's thread then does the second. */
+void cnc_hand_sort_ready(cnc_hand *hand);
+void cnc_hand_route_sorted(cnc_hand *hand);
 void cnc_device_give_to_cpu(cnc_device *device, cnc_line *instances);
 /* Posts what was forwarded to other devices. */
 void cnc_device_send_mail(cnc_device *device);
@@ -206,10 +204,20 @@ bool cnc_device_is_far_ahead(const cnc_device *device);
 
 /* ---- batch.c ---- */
 
+/* How many helpers should share so many instances; 0 if none. */
+int cnc_count_slices(const cnc_device *device, size_t instances);
+
 /* Launches instances from the front of the queue; or makes room, so that the next call can. */
 void cnc_device_launch(cnc_device *device, cnc_step_queue *queue);
 /* Whether launching the queue would leave much of the device idle. */
 bool cnc_is_underfull(cnc_device *device, const cnc_step_queue *queue);
+
+/* ---- finish.c: what follows a launch ---- */
+
+/* Finishes the device's `members`. Helpers begin on a wide batch at once, so the launch itself can
+ * come between the two. */
+void cnc_begin_finishing(cnc_device *device, const cnc_step_type *type);
+void cnc_end_finishing(cnc_device *device, const cnc_step_type *type);
 
 /* ---- copies.c: items in device memory ---- */
 
@@ -217,8 +225,13 @@ bool cnc_is_underfull(cnc_device *device, const cnc_step_queue *queue);
 bool cnc_drop_residence(cnc_agent *agent, cnc_buffer *buffer);
 void cnc_device_bury_dead(cnc_device *device);
 
+/* As cnc_heap_take. */
+cnc_block *cnc_hand_take(cnc_hand *hand, size_t bytes);
+/* Gives the helpers' spare blocks back to the heap. */
+void cnc_device_collect_spares(cnc_device *device);
+
 /* Makes `block` the buffer's copy here. False if there is no memory. */
-bool cnc_device_adopt(cnc_device *device, cnc_buffer *buffer, cnc_block *block);
+bool cnc_hand_adopt(cnc_hand *hand, cnc_buffer *buffer, cnc_block *block);
 
 /* Frees a good part of the memory, but no block of the current batch. No trip may be under way.
  * False if there was nothing to free. */

@@ -15,6 +15,29 @@ static void free_device(cnc_device *device)
     free(device);
 }
 
+/* Helpers take up to half of the cores, which workers leave idle while a device has the work. */
+static bool equip(cnc_device *device)
+{
+    cnc_devices *all = device->all;
+    const cnc_graph_type *type = all->store->type;
+    int helpers = cnc_sched_workers(all->sched) / 2 / all->choice.count;
+    if (getenv("X_HELPERS"))
+        helpers = atoi(getenv("X_HELPERS"));
+    device->helpers = helpers < CNC_MAX_HELPERS ? helpers : CNC_MAX_HELPERS;
+    for (int i = 0; i <= device->helpers; i++) {
+        cnc_agent *agent = cnc_agent_create(all->store);
+        if (!agent)
+            return false;
+        device->hands[i] = (cnc_hand){.device = device, .agent = agent, .is_helper = i > 0};
+        agent->hand = &device->hands[i];
+    }
+    device->agent = device->hands->agent;
+    device->queues = calloc((size_t)type->step_count + 1, sizeof *device->queues);
+    for (int s = 0; device->queues && s < type->step_count; s++)
+        device->queues[s].may_need_trips = cnc_may_need_trips(all, &type->steps[s]);
+    return device->queues;
+}
+
 /* Its thread opens it. */
 static cnc_device *start_device(cnc_devices *devices, const cnc_device_id *id, cnc_error *err)
 {
@@ -29,10 +52,7 @@ static cnc_device *start_device(cnc_devices *devices, const cnc_device_id *id, c
     pthread_mutex_init(&device->lock, NULL);
     pthread_cond_init(&device->rouse, NULL);
     pthread_cond_init(&device->settled, NULL);
-    device->queues = calloc((size_t)devices->store->type->step_count + 1, sizeof *device->queues);
-    device->agent = cnc_agent_create(devices->store);
-    if (device->queues && device->agent &&
-        cnc_thread_start(&device->thread, cnc_drive, device) == 0)
+    if (equip(device) && cnc_thread_start(&device->thread, cnc_drive, device) == 0)
         return device;
     cnc_fail(err, CNC_ERR_SYSTEM, "the thread for %s would not start", id->name);
     free_device(device);
@@ -246,13 +266,22 @@ void cnc_devices_fetch(cnc_devices *devices)
         await_quiet(devices->at[d]);
 }
 
+static uint64_t steps_run(const cnc_device *device)
+{
+    int64_t steps = 0;
+    for (int i = 0; i <= device->helpers; i++)
+        for (int s = 0; s < device->all->store->type->step_count; s++)
+            steps += device->hands[i].agent->tallies[s].finished;
+    return (uint64_t)steps;
+}
+
 void cnc_devices_add_stats(const cnc_devices *devices, cnc_stats *stats, cnc_device_stats *each)
 {
     for (int d = 0; d < open_count(devices); d++) {
         const cnc_device *device = devices->at[d];
         each[stats->device_count++] =
-            (cnc_device_stats){device->id->name, device->id->info.model, device->steps};
-        each[0].steps -= device->steps;
+            (cnc_device_stats){device->id->name, device->id->info.model, steps_run(device)};
+        each[0].steps -= steps_run(device);
         stats->launches += device->launches;
         stats->bytes_to_device += device->bytes_to_device;
         stats->bytes_to_host += device->bytes_to_host;

@@ -206,7 +206,7 @@ static bool unload_parcel(cnc_link *link)
         return true;
     }
     const cnc_spans *spans = &down->parcels[slot].to_unpack;
-    cnc_copy_spans(link->copiers, spans->at, spans->count);
+    cnc_copy_spans(link->helpers, spans->at, spans->count);
     if (down->parcels[slot].completes)
         down->arrived = down->parcels[slot].completes;
     down->unloaded++;

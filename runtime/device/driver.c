@@ -2,7 +2,6 @@
  *
  * It holds the run while it has instances. Kernels may still be running when it lets go: the device
  * is *quiet* only when a trip has confirmed the last of them. */
-#include <sched.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
 
@@ -29,7 +28,7 @@ static void open_heap(cnc_device *device)
                               .max_slabs = info->max_slabs - 1};
     cnc_block *first = cnc_heap_take(&device->heap, cnc_block_bytes(1));
     if (first)
-        cnc_heap_merge(&device->heap, first);
+        cnc_heap_give(&device->heap, first);
 }
 
 static void drop_forbidden_kernels(cnc_device *device)
@@ -53,10 +52,8 @@ static void open_device(cnc_device *device)
     size_t memory = device->id->info.memory / 16 * 15, asked = store->options.device_memory;
     asked = asked ? asked : memory / (size_t)device->id->sharers;
     device->memory_limit = asked < memory ? asked : memory;
-    int copiers =
-        getenv("X_COPIERS") ? atoi(getenv("X_COPIERS")) : cnc_sched_workers(all->sched) / 3;
     bool timed = cnc_has_choice(all) || store->profile;
-    if (cnc_link_open(link, device->id, device->memory_limit, copiers, timed) != CNC_OK)
+    if (cnc_link_open(link, device->id, device->memory_limit, device->helpers, timed) != CNC_OK)
         return;
     if (all->abandoned) {
         cnc_fail(&link->err, CNC_ERR_UNAVAILABLE, "it is no longer needed");
@@ -77,7 +74,13 @@ static void close_device(cnc_device *device)
     cnc_heap_clear(&device->heap);
     cnc_steps_program_free(&device->program, device->all->store->type, backend);
     cnc_link_close(&device->link);
-    free(device->rows.at);
+    for (int i = 0; i <= device->helpers; i++) {
+        free(device->hands[i].rows.at);
+        free(device->hands[i].found.at);
+    }
+    for (int s = 0; s < device->all->store->type->step_count; s++)
+        free(device->queues[s].ready.at);
+    free(device->members.at);
     free(device->ranged.at);
     free(device->scratch.at);
 }
@@ -99,10 +102,17 @@ static cnc_step_queue *take_turn(cnc_device *device)
     return queue;
 }
 
-void cnc_device_enqueue(cnc_device *device, cnc_instance *instance)
+void cnc_device_enqueue(cnc_device *device, cnc_instance *instance, int step)
 {
-    cnc_step_queue *queue = &device->queues[instance->step];
-    cnc_line_add(&queue->ready, instance);
+    cnc_step_queue *queue = &device->queues[step];
+    if (queue->first > cnc_queued(queue)) {
+        queue->ready.count -= queue->first;
+        memmove(queue->ready.at, queue->ready.at + queue->first,
+                queue->ready.count * sizeof instance);
+        queue->first = 0;
+    }
+    if (CNC_RESERVE(device->agent, queue->ready, 1))
+        queue->ready.at[queue->ready.count++] = instance;
     if (!queue->has_turn)
         give_turn(device, queue);
 }
@@ -144,11 +154,11 @@ static bool launch_next(cnc_device *device)
         return false;
     for (const cnc_step_queue *last = device->last_turn, *queue = NULL; queue != last;) {
         cnc_step_queue *next = take_turn(device);
-        bool launches = next->ready.first && !must_wait(device, next);
+        bool launches = cnc_queued(next) && !must_wait(device, next);
         if (launches)
             launch(device, next);
         next->has_turn = false;
-        if (next->ready.first)
+        if (cnc_queued(next))
             give_turn(device, next);
         if (launches)
             return true;
@@ -158,14 +168,6 @@ static bool launch_next(cnc_device *device)
 }
 
 /* ---- What a launch leads to ---- */
-
-void cnc_device_finish(cnc_device *device, cnc_instance *instance)
-{
-    const cnc_tally *tally = &device->agent->tallies[instance->step];
-    int64_t before = tally->finished;
-    cnc_instance_finish(device->agent, instance);
-    device->steps += (uint64_t)(tally->finished - before); /* a strip is many */
-}
 
 static bool is_for_devices(const cnc_device *device, const cnc_range *range)
 {
@@ -271,7 +273,8 @@ static bool settle(cnc_device *device, bool is_quiet)
         cnc_sched_release(device->all->sched);
     }
     if (!device->has_mail && is_quiet && !device->is_quiet) {
-        cnc_meter_report(&device->agent->item_bytes);
+        for (int i = 0; i <= device->helpers; i++)
+            cnc_meter_report(&device->hands[i].agent->item_bytes);
         cnc_tracer_flush(&device->link.tracer);
         device->is_quiet = true;
         pthread_cond_broadcast(&device->settled);
@@ -294,8 +297,8 @@ static bool rest(cnc_device *device, double since)
         return false;
 
     double pause = is_quiet ? 0 : cnc_link_patience(&device->link, since);
-    if (is_quiet ? cnc_now() < since + linger_seconds : pause == 0)
-        sched_yield();
+    if (is_quiet ? device->id->info.is_gpu && cnc_now() < since + linger_seconds : pause == 0)
+        cnc_pause();
     else
         wait_for_mail(device, pause);
     return true;

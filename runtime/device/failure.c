@@ -97,13 +97,15 @@ static void consider_key(cnc_probe *probe, int items, const int64_t *key)
     struct key_search *search = (struct key_search *)probe;
     const cnc_items_type *type = search->agent->items[items].type;
     if (type == search->need.largest && type->length &&
-        (size_t)type->length(&search->agent->cx, key) * type->element.size == search->need.largest_bytes)
+        (size_t)type->length(&search->agent->cx, key) * type->element.size ==
+            search->need.largest_bytes)
         search->name = cnc_item_name(type, key);
 }
 
 static cnc_name name_largest(cnc_agent *agent, cnc_need need)
 {
-    struct key_search search = {{.item = consider_key}, agent, need, cnc_item_name(need.largest, NULL)};
+    struct key_search search = {
+        {.item = consider_key}, agent, need, cnc_item_name(need.largest, NULL)};
     agent->probe = &search.probe;
     cnc_instance_call(agent, agent->instance, agent->instance->type->list_outputs);
     agent->probe = NULL;
@@ -115,11 +117,13 @@ void cnc_device_fail_to_fit(cnc_device *device, cnc_need need)
     cnc_error out;
     cnc_fail(&out, CNC_ERR_MEMORY, "needs %zu bytes of device memory", need.bytes);
     if (need.largest)
-        cnc_explain(&out, ", %zu of them for %s", need.largest_bytes, name_largest(device->agent, need).text);
+        cnc_explain(&out, ", %zu of them for %s", need.largest_bytes,
+                    name_largest(device->agent, need).text);
     if (need.bytes > device->memory_limit)
         cnc_explain(&out, ", but the limit on %s is %zu", device->id->name, device->memory_limit);
     else if (need.largest_bytes > device->heap.largest_slab)
-        cnc_explain(&out, ", but the limit on %s is %zu in one piece", device->id->name, device->heap.largest_slab);
+        cnc_explain(&out, ", but the limit on %s is %zu in one piece", device->id->name,
+                    device->heap.largest_slab);
     else
         cnc_explain(&out, ", but %s has only %zu free", device->id->name, device->heap.reserved);
     cnc_agent_fail(device->agent, out.status, "%s", out.message);

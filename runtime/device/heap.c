@@ -95,7 +95,7 @@ static void absorb_above(cnc_heap *heap, cnc_block *block)
     drop_record(heap, above);
 }
 
-void cnc_heap_merge(cnc_heap *heap, cnc_block *block)
+static void merge(cnc_heap *heap, cnc_block *block)
 {
     if (block->above && block->above->is_free) {
         take_from_bin(heap, block->above);
@@ -109,13 +109,19 @@ void cnc_heap_merge(cnc_heap *heap, cnc_block *block)
     put_in_bin(heap, block);
 }
 
+void cnc_heap_give(cnc_heap *heap, cnc_block *block)
+{
+    if (!cnc_shelve(&heap->shelves, block))
+        merge(heap, block);
+}
+
 static void empty_shelves(cnc_heap *heap)
 {
     for (int i = 0; i < CNC_HEAP_SHELVES; i++)
-        while (heap->shelves[i]) {
-            cnc_block *block = heap->shelves[i];
-            heap->shelves[i] = block->next;
-            cnc_heap_merge(heap, block);
+        while (heap->shelves.at[i]) {
+            cnc_block *block = heap->shelves.at[i];
+            heap->shelves.at[i] = block->next;
+            merge(heap, block);
         }
 }
 
@@ -201,15 +207,8 @@ static cnc_block *find_free(const cnc_heap *heap, size_t bytes, int tries_in_bin
     return NULL;
 }
 
-cnc_block *cnc_heap_cut(cnc_heap *heap, size_t bytes)
+static cnc_block *cut(cnc_heap *heap, cnc_block *block, size_t bytes)
 {
-    cnc_block *block = find_free(heap, bytes, TRIES_IN_BIN);
-    if (!block) {
-        empty_shelves(heap);
-        block = find_free(heap, bytes, INT32_MAX);
-    }
-    if (!block && grow(heap, bytes))
-        block = find_free(heap, bytes, TRIES_IN_BIN);
     if (!block || !stock_records(heap))
         return NULL;
 
@@ -222,4 +221,22 @@ cnc_block *cnc_heap_cut(cnc_heap *heap, size_t bytes)
     if (block->bytes > bytes)
         put_in_bin(heap, split(heap, block, bytes));
     return block;
+}
+
+cnc_block *cnc_heap_take_at_hand(cnc_heap *heap, size_t bytes)
+{
+    cnc_block *block = cnc_unshelve(&heap->shelves, bytes);
+    return block ? block : cut(heap, find_free(heap, bytes, TRIES_IN_BIN), bytes);
+}
+
+cnc_block *cnc_heap_take(cnc_heap *heap, size_t bytes)
+{
+    cnc_block *block = cnc_heap_take_at_hand(heap, bytes);
+    if (block)
+        return block;
+    empty_shelves(heap);
+    block = find_free(heap, bytes, INT32_MAX);
+    if (!block && grow(heap, bytes))
+        block = find_free(heap, bytes, INT32_MAX);
+    return cut(heap, block, bytes);
 }

@@ -1,9 +1,11 @@
 /* A device's memory for items: slabs that are taken on demand and cut into blocks.
  *
  * Only the compute queue writes blocks, and it works in order. So a block may be given back, and
- * taken again, as soon as its last use has been queued. For the driver's thread alone. */
+ * taken again, as soon as its last use has been queued. For one thread at a time. */
 #ifndef RUNTIME_DEVICE_HEAP_H
 #define RUNTIME_DEVICE_HEAP_H
+
+#include <stdatomic.h>
 
 #include "runtime/device/backend.h"
 
@@ -13,12 +15,18 @@ typedef struct cnc_block {
     cnc_address address;
     size_t bytes;
     struct cnc_buffer *buffer; /* the taker's to set; NULL once it is given back */
-    uint32_t last_use;         /* likewise */
+    _Atomic uint32_t last_use; /* likewise */
 
     bool is_free;
     struct cnc_block *next, *previous; /* in its bin, or on its shelf */
     struct cnc_block *below, *above;   /* in its slab */
 } cnc_block;
+
+/* Blocks that were given back and not yet merged, since graphs ask for a few sizes again and again.
+ * Those on one shelf have one size. */
+typedef struct cnc_shelves {
+    cnc_block *at[CNC_HEAP_SHELVES];
+} cnc_shelves;
 
 /* Set the first five fields and zero the rest. */
 typedef struct cnc_heap {
@@ -31,9 +39,7 @@ typedef struct cnc_heap {
     int slab_count;
     cnc_block *slabs[CNC_HEAP_SLABS]; /* the lowest block of each */
     cnc_block *bins[CNC_HEAP_BINS];   /* free blocks, by the logarithm of their size */
-    /* Blocks that were given back and not yet merged, since graphs ask for a few sizes again and
-     * again. Those on one shelf have one size. */
-    cnc_block *shelves[CNC_HEAP_SHELVES];
+    cnc_shelves shelves;
     cnc_block *spare; /* records */
     struct cnc_block_batch *batches;
 } cnc_heap;
@@ -45,36 +51,38 @@ static inline size_t cnc_block_bytes(size_t bytes)
     return (bytes + !bytes + unit - 1) & ~(unit - 1);
 }
 
-static inline cnc_block **cnc_heap_shelf(cnc_heap *heap, size_t bytes)
+static inline cnc_block **cnc_shelf_for(cnc_shelves *shelves, size_t bytes)
 {
-    return &heap->shelves[bytes * UINT64_C(0x9E3779B97F4A7C15) >> 58];
+    return &shelves->at[bytes * UINT64_C(0x9E3779B97F4A7C15) >> 58];
 }
 
-/* The slow halves of the two functions below. */
-cnc_block *cnc_heap_cut(cnc_heap *heap, size_t bytes);
-void cnc_heap_merge(cnc_heap *heap, cnc_block *block);
-
-/* `bytes` is from cnc_block_bytes. NULL if there is no room. */
-static inline cnc_block *cnc_heap_take(cnc_heap *heap, size_t bytes)
+/* NULL if there is none of that size. */
+static inline cnc_block *cnc_unshelve(cnc_shelves *shelves, size_t bytes)
 {
-    cnc_block **shelf = cnc_heap_shelf(heap, bytes), *block = *shelf;
+    cnc_block **shelf = cnc_shelf_for(shelves, bytes), *block = *shelf;
     if (!block || block->bytes != bytes)
-        return cnc_heap_cut(heap, bytes);
+        return NULL;
     *shelf = block->next;
     return block;
 }
 
-static inline void cnc_heap_give(cnc_heap *heap, cnc_block *block)
+/* False if another size has its shelf. */
+static inline bool cnc_shelve(cnc_shelves *shelves, cnc_block *block)
 {
-    cnc_block **shelf = cnc_heap_shelf(heap, block->bytes);
+    cnc_block **shelf = cnc_shelf_for(shelves, block->bytes);
     block->buffer = NULL;
-    if (*shelf && (*shelf)->bytes != block->bytes) {
-        cnc_heap_merge(heap, block);
-        return;
-    }
+    if (*shelf && (*shelf)->bytes != block->bytes)
+        return false;
     block->next = *shelf;
     *shelf = block;
+    return true;
 }
+
+/* `bytes` is from cnc_block_bytes. NULL if there is no room. The second asks nothing of the device,
+ * so it finds less. */
+cnc_block *cnc_heap_take(cnc_heap *heap, size_t bytes);
+cnc_block *cnc_heap_take_at_hand(cnc_heap *heap, size_t bytes);
+void cnc_heap_give(cnc_heap *heap, cnc_block *block);
 
 /* The most that such a block takes of a new slab, with the gap before it. */
 size_t cnc_block_room(size_t bytes);

@@ -1,10 +1,10 @@
 #include "runtime/device/link.h"
 
-#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "runtime/base/clock.h"
+#include "runtime/base/thread.h"
 #include "runtime/device/program.h"
 
 enum {
@@ -53,14 +53,14 @@ static void take_staging(cnc_link *link, size_t memory)
     link->up.landings = link->down.gathered + each_way;
 }
 
-cnc_status cnc_link_open(cnc_link *link, const cnc_device_id *id, size_t memory, int copiers,
+cnc_status cnc_link_open(cnc_link *link, const cnc_device_id *id, size_t memory, int helpers,
                          bool timed)
 {
     link->backend = id->backend;
     link->info = &id->info;
-    link->copiers = cnc_copiers_create(copiers);
+    link->helpers = cnc_helpers_create(helpers);
     link->head = calloc(1, sizeof *link->head + sizeof(uint64_t) * (size_t)id->info.carried_words);
-    if (!link->copiers || !link->head)
+    if (!link->helpers || !link->head)
         return cnc_fail(&link->err, CNC_ERR_MEMORY, "no memory");
     link->driver = link->backend->open(id->index, timed, &link->err);
     if (!link->driver)
@@ -91,7 +91,7 @@ void cnc_link_close(cnc_link *link)
             link->backend->drop_slab(link->driver, link->slab);
         link->backend->close(link->driver);
     }
-    cnc_copiers_destroy(link->copiers);
+    cnc_helpers_destroy(link->helpers);
     free(link->head);
     free(link->down.pieces);
 }
@@ -142,7 +142,7 @@ cnc_batch_launch cnc_copy_launch(const cnc_link *link, const cnc_moves *moves)
  * device needs the same cores, and then at intervals that add a sixteenth to the wait. */
 double cnc_link_patience(const cnc_link *link, double since)
 {
-    const double eager = link->info->is_gpu ? 1e-3 : 50e-6, least = 20e-6, most = 2e-3;
+    const double eager = link->info->is_gpu ? 1e-3 : 0, least = 20e-6, most = 2e-3;
     double waited = cnc_now() - since, pause = waited / 16;
     return waited < eager ? 0 : pause < least ? least : pause > most ? most : pause;
 }
@@ -151,11 +151,7 @@ double cnc_link_idle(cnc_link *link, double since)
 {
     if (cnc_link_poll(link))
         return cnc_now();
-    double pause = cnc_link_patience(link, since);
-    if (pause > 0)
-        nanosleep(&(struct timespec){.tv_nsec = (long)(1e9 * pause)}, NULL);
-    else
-        sched_yield();
+    cnc_pause_for(cnc_link_patience(link, since));
     return since;
 }
 

@@ -9,7 +9,7 @@
 #define RUNTIME_DEVICE_LINK_H
 
 #include "runtime/device/choice.h"
-#include "runtime/device/copiers.h"
+#include "runtime/device/helpers.h"
 #include "runtime/device/tracer.h"
 
 enum {
@@ -87,7 +87,7 @@ typedef struct cnc_link {
     size_t slab_bytes, parcel_bytes;
     cnc_program *copy_program;
     cnc_kernel *copy_kernel;
-    cnc_copiers *copiers;
+    cnc_helpers *helpers;
     cnc_launch_head *head; /* and the words that it carries */
     cnc_moves to_copy;
     cnc_uploads up;
@@ -96,7 +96,7 @@ typedef struct cnc_link {
 } cnc_link;
 
 /* `link` is zeroed, and `id` outlasts it. Its staging areas are a small part of `memory`. */
-cnc_status cnc_link_open(cnc_link *link, const cnc_device_id *id, size_t memory, int copiers,
+cnc_status cnc_link_open(cnc_link *link, const cnc_device_id *id, size_t memory, int helpers,
                          bool timed);
 /* Accepts a link that is zeroed or half open. */
 void cnc_link_close(cnc_link *link);
@@ -151,7 +151,7 @@ static inline bool cnc_has_arrived(const cnc_link *link, uint64_t ticket)
 /* False on failure. */
 bool cnc_await_arrival(cnc_link *link, uint64_t ticket);
 
-/* How long to sleep before the next poll, in a wait that began at `since`. 0: only yield. */
+/* How long to sleep before the next poll, in a wait that began at `since`. 0: do not. */
 double cnc_link_patience(const cnc_link *link, double since);
 
 /* ---- Shared by the link's own files ---- */

@@ -217,6 +217,14 @@ static int choose(cnc_devices *devices, cnc_instance *instance, int asker)
     return device_helps(devices, instance, device) ? device : CNC_ON_CPU;
 }
 
+bool cnc_surely_runs_on(const cnc_devices *devices, int step, int device)
+{
+    const cnc_step_cost *cost = &devices->placement.steps[step];
+    if (cost->fixed != CNC_UNPLACED)
+        return cost->fixed == device;
+    return devices->count == 1 && (!CNC_PEEK(cost->cpu_is_faster) || CNC_PEEK(cost->trial) > 0);
+}
+
 int cnc_place(cnc_devices *devices, cnc_instance *instance, int asker)
 {
     if (!instance->type->portable)

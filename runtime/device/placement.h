@@ -59,6 +59,9 @@ bool cnc_has_choice(const cnc_devices *devices);
 /* `asker` is the place whose thread found the instance ready. */
 int cnc_place(cnc_devices *devices, cnc_instance *instance, int asker);
 
+/* Whether cnc_place would give the device, if that asked, whatever the instance. */
+bool cnc_surely_runs_on(const cnc_devices *devices, int step, int device);
+
 /* ---- Timing the CPU, on each worker ---- */
 
 typedef struct cnc_cpu_watch {
@@ -100,7 +103,7 @@ bool cnc_read_timings(cnc_device *device);
 bool cnc_awaits_first_timing(const cnc_device *device, int step);
 
 void cnc_charge_transfer(cnc_device *device, int step, size_t bytes, bool starts_trip);
-void cnc_note_unqueued(cnc_device *device, int step, int64_t count);
+void cnc_note_queued(cnc_device *device, int step, int64_t count);
 
 /* ---- What placement assumes, where timing would not pay ---- */
 

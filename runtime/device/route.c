@@ -3,6 +3,7 @@
  * Its place is decided once. It then visits each device that has the only copy of an input which it
  * needs elsewhere, and waits there for a trip to the host. So buffers need no lists of waiters. */
 #include "runtime/device/device.h"
+#include "runtime/store/range.h"
 
 /* A worker hands over at least this many at once, unless it runs out of them. */
 enum { OUTBOX_INSTANCES = 4096 };
@@ -87,7 +88,7 @@ void cnc_device_forward(cnc_device *device, cnc_instance *instance, cnc_line *fo
     bool visits;
     int stop = next_stop(instance, cnc_destination(instance), device, &visits);
     if (stop == device->index && !visits)
-        cnc_device_enqueue(device, instance);
+        cnc_device_enqueue(device, instance, instance->step);
     else if (stop == device->index || (stop == CNC_ON_CPU && !for_cpu))
         cnc_line_add(&cnc_next_trip(device)->to_forward, instance);
     else
@@ -108,19 +109,81 @@ void cnc_device_give_to_cpu(cnc_device *device, cnc_line *instances)
     cnc_sched_submit(device->all->sched, device->agent);
 }
 
-void cnc_device_route_ready(cnc_device *device, cnc_line *for_cpu)
+static inline cnc_instance *take_oldest_first(cnc_agent *agent)
 {
-    cnc_agent *agent = device->agent;
     cnc_instance *oldest = NULL;
     for (cnc_instance *instance; (instance = agent->ready); oldest = instance) {
         agent->ready = instance->next;
         instance->next = oldest;
     }
-    for (cnc_instance *instance; (instance = oldest);) {
-        oldest = instance->next;
+    return oldest;
+}
+
+static void place_and_forward(cnc_device *device, cnc_instance *first, cnc_line *for_cpu)
+{
+    for (cnc_instance *instance; (instance = first);) {
+        first = instance->next;
         cnc_route_to(instance, cnc_place(device->all, instance, device->index));
         cnc_device_forward(device, instance, for_cpu);
     }
+}
+
+void cnc_device_route_ready(cnc_device *device, cnc_line *for_cpu)
+{
+    place_and_forward(device, take_oldest_first(device->agent), for_cpu);
+}
+
+/* The usual case, which any hand can tell: it runs on this device, and has nothing to wait for. */
+static inline bool stays_here(const cnc_device *device, cnc_instance *instance)
+{
+    bool visits = false;
+    if (!instance->type->portable ||
+        !cnc_surely_runs_on(device->all, instance->step, device->index))
+        return false;
+    if (device->queues[instance->step].may_need_trips)
+        next_stop(instance, device->index, NULL, &visits);
+    return !visits;
+}
+
+void cnc_hand_sort_ready(cnc_hand *hand)
+{
+    for (cnc_instance *instance = take_oldest_first(hand->agent), *next; instance;
+         instance = next) {
+        next = instance->next;
+        if (stays_here(hand->device, instance) && CNC_RESERVE(hand->agent, hand->found, 1))
+            hand->found.at[hand->found.count++] = (struct cnc_found){instance, instance->step};
+        else
+            cnc_line_add(&hand->others, instance);
+    }
+}
+
+/* This reads none of the instances that stay, which are in a helper's cache. */
+void cnc_hand_route_sorted(cnc_hand *hand)
+{
+    cnc_device *device = hand->device;
+    for (size_t first = 0, end = 0; first < hand->found.count; first = end) {
+        int step = hand->found.at[first].step;
+        for (; end < hand->found.count && hand->found.at[end].step == step; end++)
+            cnc_device_enqueue(device, hand->found.at[end].instance, step);
+        cnc_note_queued(device, step, (int64_t)(end - first));
+    }
+    hand->found.count = 0;
+    place_and_forward(device, hand->others.first, NULL);
+    hand->others = (cnc_line){0};
+
+    for (cnc_range *range; hand->is_helper && (range = hand->agent->ranges);) {
+        hand->agent->ranges = range->next;
+        range->next = device->agent->ranges;
+        device->agent->ranges = range;
+    }
+}
+
+bool cnc_may_need_trips(const cnc_devices *devices, const cnc_step_type *type)
+{
+    for (int b = 0; b < type->inputs; b++)
+        if (type->bindings[b].value_used || type->bindings[b].updated)
+            return true;
+    return devices->choice.count > 1;
 }
 
 /* ---- On a worker ---- */

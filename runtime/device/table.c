@@ -2,34 +2,19 @@
 
 #include <stdlib.h>
 
-static bool reserve_words(cnc_device *device, cnc_words *words, size_t more)
-{
-    if (words->count + more <= words->capacity)
-        return true;
-    size_t capacity = 2 * (words->count + more);
-    uint64_t *larger = realloc(words->at, capacity * sizeof *larger);
-    if (!larger) {
-        cnc_agent_fail(device->agent, CNC_ERR_MEMORY, "no memory to describe a launch");
-        return false;
-    }
-    words->at = larger;
-    words->capacity = capacity;
-    return true;
-}
-
 bool cnc_table_begin(cnc_device *device)
 {
     size_t params = (size_t)device->program.param_words;
     device->batch++;
-    device->rows.count = device->ranged.count = 0;
-    if (!reserve_words(device, &device->rows, params + 1))
+    device->hands->rows.count = device->ranged.count = 0;
+    if (!CNC_RESERVE(device->agent, device->hands->rows, params + 1))
         return false;
-    memcpy(device->rows.at, device->program.params, params * sizeof(uint64_t));
-    device->rows.count = params;
+    memcpy(device->hands->rows.at, device->program.params, params * sizeof(uint64_t));
+    device->hands->rows.count = params;
     return true;
 }
 
-static size_t row_words(const cnc_device *device, cnc_instance *instance)
+size_t cnc_row_words(const cnc_device *device, cnc_instance *instance)
 {
     const cnc_step_type *type = instance->type;
     size_t each = (size_t)device->program.item_words, words = (size_t)type->arity;
@@ -72,7 +57,7 @@ static void set_prefix(cnc_device *device, const cnc_block *block, const cnc_buf
 static __attribute__((noinline)) cnc_block *send_input(cnc_device *device, cnc_buffer *buffer)
 {
     cnc_block *block = cnc_heap_take(&device->heap, input_block_bytes(buffer));
-    if (!block || !cnc_device_adopt(device, buffer, block))
+    if (!block || !cnc_hand_adopt(device->hands, buffer, block))
         return NULL;
     set_prefix(device, block, buffer);
     send_item(device, block->address + cnc_prefix_bytes(buffer), buffer);
@@ -82,7 +67,7 @@ static __attribute__((noinline)) cnc_block *send_input(cnc_device *device, cnc_b
 static cnc_block *take_scratch(cnc_device *device, size_t bytes)
 {
     cnc_words *scratch = &device->scratch;
-    cnc_block *block = reserve_words(device, scratch, 2)
+    cnc_block *block = CNC_RESERVE(device->agent, *scratch, 2)
                            ? cnc_heap_take(&device->heap, cnc_block_bytes(bytes))
                            : NULL;
     if (block) {
@@ -119,15 +104,23 @@ static cnc_address place_value(cnc_device *device, const cnc_cell *cell)
     return block->address;
 }
 
-/* 0 if there is no room. */
-static inline cnc_address place_input(cnc_device *device, const cnc_cell *cell)
+/* Many helpers may read one item, so this writes only what is new. */
+static inline void mark_used(const cnc_device *device, cnc_block *block)
 {
+    if (atomic_load_explicit(&block->last_use, memory_order_relaxed) != device->batch)
+        atomic_store_explicit(&block->last_use, device->batch, memory_order_relaxed);
+}
+
+/* 0 if there is no room, or it is not for a helper to do. */
+static inline cnc_address place_input(cnc_hand *hand, const cnc_cell *cell)
+{
+    cnc_device *device = hand->device;
     if (!cell->buffer)
-        return place_value(device, cell);
+        return hand->is_helper ? 0 : place_value(device, cell);
     cnc_block *block = cnc_copy_on(cell->buffer, device->index);
-    if (!block && !(block = send_input(device, cell->buffer)))
+    if (!block && (hand->is_helper || !(block = send_input(device, cell->buffer))))
         return 0;
-    block->last_use = device->batch;
+    mark_used(device, block);
     return block->address + cnc_prefix_bytes(cell->buffer);
 }
 
@@ -151,28 +144,36 @@ static bool updates_in_place(const cnc_device *device, const cnc_cell *output)
            old->bytes == output_block_bytes(output->buffer);
 }
 
-static inline cnc_address place_output(cnc_device *device, const cnc_cell *cell, int step)
+static bool needs_start(const cnc_cell *cell)
+{
+    const cnc_items_type *type = cell->buffer->type;
+    return cell->origin || type->zeroed || type->shape == CNC_BOUNDED;
+}
+
+static inline cnc_address place_output(cnc_hand *hand, const cnc_cell *cell, int step)
 {
     cnc_buffer *buffer = cell->buffer;
-    cnc_block *old = origin_here(device, cell);
+    cnc_block *old = origin_here(hand->device, cell);
     if (old) {
-        old->last_use = device->batch;
-        if (updates_in_place(device, cell))
+        mark_used(hand->device, old);
+        if (updates_in_place(hand->device, cell))
             return old->address;
     }
-    cnc_block *block = cnc_heap_take(&device->heap, output_block_bytes(buffer));
-    if (!block || !cnc_device_adopt(device, buffer, block))
+    if (hand->is_helper && needs_start(cell))
+        return 0;
+    cnc_block *block = cnc_hand_take(hand, output_block_bytes(buffer));
+    if (!block || !cnc_hand_adopt(hand, buffer, block))
         return 0;
     cnc_residence_of(buffer)->maker = step;
     return block->address + cnc_prefix_bytes(buffer);
 }
 
-static void take_over(cnc_device *device, const cnc_cell *cell, int step)
+static void take_over(cnc_hand *hand, const cnc_cell *cell, int step)
 {
-    cnc_block *old = origin_here(device, cell);
-    atomic_store_explicit(&cnc_residence_of(old->buffer)->copies[device->index], NULL,
+    cnc_block *old = origin_here(hand->device, cell);
+    atomic_store_explicit(&cnc_residence_of(old->buffer)->copies[hand->device->index], NULL,
                           memory_order_release);
-    if (cnc_device_adopt(device, cell->buffer, old))
+    if (cnc_hand_adopt(hand, cell->buffer, old))
         cnc_residence_of(cell->buffer)->maker = step;
 }
 
@@ -195,19 +196,14 @@ static size_t copy_origin(cnc_device *device, const cnc_cell *cell, cnc_address 
     return bytes_sent(old);
 }
 
-static bool needs_start(const cnc_cell *cell)
-{
-    const cnc_items_type *type = cell->buffer->type;
-    return cell->origin || type->zeroed || type->shape == CNC_BOUNDED;
-}
-
 /* Gives the output what the body expects to find in it. */
-static void start_output(cnc_device *device, const cnc_cell *cell, int step)
+static void start_output(cnc_hand *hand, const cnc_cell *cell, int step)
 {
+    cnc_device *device = hand->device;
     const cnc_buffer *buffer = cell->buffer;
     const cnc_block *block = cnc_copy_on(buffer, device->index);
     if (!block) {
-        take_over(device, cell, step);
+        take_over(hand, cell, step);
         return;
     }
     cnc_address data = block->address + cnc_prefix_bytes(buffer);
@@ -218,14 +214,14 @@ static void start_output(cnc_device *device, const cnc_cell *cell, int step)
 }
 
 /* This cannot be undone, so it comes when every item has its block. */
-static void start_outputs(cnc_device *device, cnc_instance *instance)
+static void start_outputs(cnc_hand *hand, cnc_instance *instance)
 {
     for (int b = instance->type->inputs; b < cnc_cell_count(instance->type); b++) {
         int64_t count;
         const cnc_cell *cells = cnc_binding_cells(instance, b, &count);
         for (int64_t k = 0; k < count; k++)
             if (cells[k].buffer && needs_start(&cells[k]))
-                start_output(device, &cells[k], instance->step);
+                start_output(hand, &cells[k], instance->step);
     }
 }
 
@@ -240,36 +236,37 @@ static uint64_t extent_of(const cnc_cell *cell)
 }
 
 struct row {
-    cnc_device *device;
+    cnc_hand *hand;
+    int item_words;
     const cnc_instance *instance;
     bool has_starts;
 };
 
-static inline bool write_item(struct row *row, int binding, const cnc_cell *cell, uint64_t *words)
+CNC_INLINE bool write_item(struct row *row, int binding, const cnc_cell *cell, uint64_t *words)
 {
     const cnc_step_type *type = row->instance->type;
-    if (row->device->program.item_words > 1)
+    if (row->item_words > 1)
         words[1] = extent_of(cell);
     if (!cnc_is_present(cell) || type->bindings[binding].updated) {
         words[0] = 0;
         return true;
     }
     if (binding < type->inputs)
-        return (words[0] = place_input(row->device, cell));
+        return (words[0] = place_input(row->hand, cell));
     row->has_starts |= needs_start(cell);
-    return (words[0] = place_output(row->device, cell, row->instance->step));
+    return (words[0] = place_output(row->hand, cell, row->instance->step));
 }
 
 static bool write_range(struct row *row, int binding, uint64_t *words)
 {
-    cnc_words *ranged = &row->device->ranged;
+    cnc_words *ranged = &row->hand->device->ranged;
     const cnc_cell *range = &row->instance->cells[binding], *cells = range->data;
-    size_t each = (size_t)row->device->program.item_words;
+    size_t each = (size_t)row->item_words;
     words[0] = ranged->count;
     words[1] = (uint64_t)range->count;
     if (row->instance->type->bindings[binding].updated)
         return true;
-    if (!reserve_words(row->device, ranged, (size_t)range->count * each))
+    if (!CNC_RESERVE(row->hand->agent, *ranged, (size_t)range->count * each))
         return false;
     for (int64_t k = 0; k < range->count; k++, ranged->count += each)
         if (!write_item(row, binding, &cells[k], ranged->at + ranged->count))
@@ -277,39 +274,49 @@ static bool write_range(struct row *row, int binding, uint64_t *words)
     return true;
 }
 
-bool cnc_table_add(cnc_device *device, cnc_instance *instance)
+bool cnc_table_add(cnc_hand *hand, cnc_instance *instance)
 {
     const cnc_step_type *type = instance->type;
     int bindings = cnc_cell_count(type);
-    if (!reserve_words(device, &device->rows, (size_t)type->arity + 2 * (size_t)bindings))
+    if (!CNC_RESERVE(hand->agent, hand->rows, (size_t)type->arity + 2 * (size_t)bindings))
         return false;
 
-    struct row row = {.device = device, .instance = instance};
-    size_t ranged_before = device->ranged.count;
-    uint64_t *words = device->rows.at + device->rows.count;
+    struct row row = {hand, hand->device->program.item_words, instance, false};
+    const int64_t *tag = cnc_instance_tag(instance);
+    uint64_t *words = hand->rows.at + hand->rows.count;
     for (int k = 0; k < type->arity; k++) {
-        *words++ = (uint64_t)cnc_instance_tag(instance)[k];
+        *words++ = (uint64_t)tag[k];
         __asm__(""); /* keeps the short loop from becoming a call */
     }
     for (int b = 0; b < bindings; b++) {
         bool is_ranged = type->bindings[b].ranged;
         if (is_ranged ? !write_range(&row, b, words)
-                      : !write_item(&row, b, &instance->cells[b], words)) {
-            device->ranged.count = ranged_before;
+                      : !write_item(&row, b, &instance->cells[b], words))
             return false;
-        }
-        words += is_ranged ? 2 : device->program.item_words;
+        words += is_ranged ? 2 : row.item_words;
     }
-    device->rows.count = (size_t)(words - device->rows.at);
+    hand->rows.count = (size_t)(words - hand->rows.at);
     if (row.has_starts)
-        start_outputs(device, instance);
+        start_outputs(hand, instance);
     return true;
+}
+
+void cnc_table_join(cnc_hand *helper)
+{
+    cnc_hand *own = helper->device->hands;
+    if (helper->rows.count && CNC_RESERVE(own->agent, own->rows, helper->rows.count)) {
+        memcpy(own->rows.at + own->rows.count, helper->rows.at,
+               helper->rows.count * sizeof(uint64_t));
+        own->rows.count += helper->rows.count;
+    }
+    own->bytes_placed += helper->bytes_placed;
+    helper->rows.count = helper->bytes_placed = 0;
 }
 
 bool cnc_table_end(cnc_device *device, cnc_batch_launch *launch)
 {
-    cnc_words *rows = &device->rows, *ranged = &device->ranged;
-    if (!reserve_words(device, rows, ranged->count))
+    cnc_words *rows = &device->hands->rows, *ranged = &device->ranged;
+    if (!CNC_RESERVE(device->agent, *rows, ranged->count))
         return false;
     if (ranged->count)
         memcpy(rows->at + rows->count, ranged->at, ranged->count * sizeof(uint64_t));
@@ -339,15 +346,16 @@ void cnc_table_release(cnc_device *device)
 
 static size_t table_bytes(const cnc_device *device, cnc_instance *instance)
 {
-    return ((size_t)device->program.param_words + row_words(device, instance)) * sizeof(uint64_t);
+    return ((size_t)device->program.param_words + cnc_row_words(device, instance)) *
+           sizeof(uint64_t);
 }
 
-bool cnc_table_fit(cnc_device *device, cnc_instance *instance)
+bool cnc_table_fit(cnc_device *device, size_t row_words)
 {
-    size_t words = device->rows.count + device->ranged.count + row_words(device, instance);
+    size_t words = device->hands->rows.count + device->ranged.count + row_words;
     if (words * sizeof(uint64_t) <= device->link.parcel_bytes)
         return true;
-    if (device->rows.count > (size_t)device->program.param_words)
+    if (device->hands->rows.count > (size_t)device->program.param_words)
         return false;
     device->sent_table = cnc_heap_take(&device->heap, cnc_block_bytes(words * sizeof(uint64_t)));
     return device->sent_table;
@@ -390,7 +398,7 @@ cnc_need cnc_table_need(cnc_device *device, cnc_instance *instance)
                 add_need(&need, cnc_block_bytes(sizeof cells->value));
             else if (cells[k].buffer && b >= type->inputs)
                 add_item(&need, cells[k].buffer, output_block_bytes(cells[k].buffer));
-            else if (cells[k].buffer && reserve_words(device, &inputs, 1))
+            else if (cells[k].buffer && CNC_RESERVE(device->agent, inputs, 1))
                 inputs.at[inputs.count++] = (uintptr_t)cells[k].buffer;
     }
     if (inputs.count)

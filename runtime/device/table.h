@@ -8,13 +8,18 @@
 /* Starts the table of a new batch. False, here and below, if the store has failed. */
 bool cnc_table_begin(cnc_device *device);
 
-/* Whether the table can take the instance. One that is longer than a parcel has one instance, and
- * needs a block. */
-bool cnc_table_fit(cnc_device *device, cnc_instance *instance);
+/* What the instance adds to the table. Only ranged bindings make it vary within a step. */
+size_t cnc_row_words(const cnc_device *device, cnc_instance *instance);
 
-/* Gives each item a block, queues what must be written to it, and adds the row. If the device is
- * too full, returns false with the table as it was. */
-bool cnc_table_add(cnc_device *device, cnc_instance *instance);
+/* Whether the table can take so many more. One that is longer than a parcel has one instance, and
+ * needs a block. */
+bool cnc_table_fit(cnc_device *device, size_t row_words);
+
+/* Gives each item a block, queues what must be written to it, and adds the row. False if the device
+ * is too full, or a helper cannot do it; some unused items may then follow the rows. A helper takes
+ * no ranged bindings, and its rows stay with it until they are joined. */
+bool cnc_table_add(cnc_hand *hand, cnc_instance *instance);
+void cnc_table_join(cnc_hand *helper);
 
 /* Completes `launch` with the table, and flushes the writes. */
 bool cnc_table_end(cnc_device *device, cnc_batch_launch *launch);

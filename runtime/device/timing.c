@@ -77,11 +77,11 @@ void cnc_cpu_watch_read(cnc_devices *devices, cnc_cpu_watch *watch)
 
 /* ---- A device ---- */
 
-void cnc_note_unqueued(cnc_device *device, int step, int64_t count)
+void cnc_note_queued(cnc_device *device, int step, int64_t count)
 {
     cnc_step_cost *cost = cost_of(device->all, step);
     if (cost->fixed == CNC_UNPLACED)
-        atomic_fetch_sub_explicit(&cost->on[device->index].queued, count, memory_order_relaxed);
+        atomic_fetch_add_explicit(&cost->on[device->index].queued, count, memory_order_relaxed);
 }
 
 void cnc_charge_transfer(cnc_device *device, int step, size_t bytes, bool starts_trip)
@@ -102,7 +102,7 @@ void cnc_timing_begin(cnc_device *device, int step, int count, double fill)
     cnc_stopwatches *watches = &device->stopwatches;
     if (cost->fixed != CNC_UNPLACED)
         return;
-    cnc_note_unqueued(device, step, count);
+    cnc_note_queued(device, step, -count);
     _Atomic double *until = &device->all->placement.busy[device->index].until;
     double each = here->timings ? here->kernel_each : cnc_cpu_each(device->all, step, INFINITY);
     CNC_POKE(*until, fmax(cnc_now(), CNC_PEEK(*until)) + each * count);
@@ -183,11 +183,10 @@ static double device_lead(const cnc_devices *devices, int step)
 /* The instances that are queued here were placed by the old verdict. */
 static void place_again(cnc_device *device, int step)
 {
-    cnc_line queued = device->queues[step].ready;
-    device->queues[step].ready = (cnc_line){0};
-    cnc_note_unqueued(device, step, queued.count);
-    for (cnc_instance *instance; (instance = cnc_line_take(&queued));)
-        cnc_make_ready(device->agent, instance);
+    cnc_step_queue *queue = &device->queues[step];
+    cnc_note_queued(device, step, -(int64_t)cnc_queued(queue));
+    while (cnc_queued(queue))
+        cnc_make_ready(device->agent, queue->ready.at[queue->first++]);
     cnc_device_route_ready(device, NULL);
 }
 

@@ -117,18 +117,18 @@ static cnc_timing *begin(cnc_tracer *tracer, cnc_queue queue, cnc_slice slice)
     return timing;
 }
 
-cnc_timing *cnc_time_launch(cnc_tracer *tracer, const cnc_instance *members, int64_t count,
+cnc_timing *cnc_time_launch(cnc_tracer *tracer, cnc_instance *const *members, int64_t count,
                             size_t memory_in_use)
 {
     cnc_track *track = tracer->tracks[CNC_COMPUTE];
-    if (!tracer->profile || cnc_track_skips(track, members->step))
+    if (!tracer->profile || cnc_track_skips(track, members[0]->step))
         return NULL;
 
     double now = cnc_now();
-    cnc_slice slice = {.step = members->step, .first_word = track->words.count};
+    cnc_slice slice = {.step = members[0]->step, .first_word = track->words.count};
     if (cnc_track_take_room(track, count, count + EFFORT_OF_TIMING, now))
-        for (const cnc_instance *member = members; member; member = member->next)
-            slice.ran += cnc_track_name(track, member);
+        for (int64_t i = 0; i < count; i++)
+            slice.ran += cnc_track_name(track, members[i]);
     cnc_track_level(track, now, (int64_t)memory_in_use);
     return begin(tracer, CNC_COMPUTE, slice);
 }

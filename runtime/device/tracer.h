@@ -34,8 +34,8 @@ typedef struct cnc_tracer {
 void cnc_tracer_open(cnc_tracer *tracer, cnc_profile *profile, const cnc_device_id *id,
                      cnc_driver *driver, int first_event);
 
-/* Each is NULL unless this one is timed. `members` are linked by their `next`. */
-cnc_timing *cnc_time_launch(cnc_tracer *tracer, const cnc_instance *members, int64_t count,
+/* Each is NULL unless this one is timed. */
+cnc_timing *cnc_time_launch(cnc_tracer *tracer, cnc_instance *const *members, int64_t count,
                             size_t memory_in_use);
 cnc_timing *cnc_time_copy(cnc_tracer *tracer, cnc_queue queue);
 

@@ -80,7 +80,7 @@ static void finish(cnc_device *device, cnc_instance *instance)
         for (int64_t k = 0; k < count; k++)
             cnc_cell_arrive(&cells[k]);
     }
-    cnc_device_finish(device, instance);
+    cnc_instance_finish(device->agent, instance);
 }
 
 static void end_trip(cnc_device *device, cnc_trip *trip)

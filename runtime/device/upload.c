@@ -36,7 +36,7 @@ static void send_filled(cnc_link *link)
     cnc_uploads *up = &link->up;
     if (up->sent == up->filled)
         return;
-    cnc_copy_spans(link->copiers, up->to_pack.at, up->to_pack.count);
+    cnc_copy_spans(link->helpers, up->to_pack.at, up->to_pack.count);
     up->to_pack.count = 0;
     cnc_timing *timing = cnc_time_copy(&link->tracer, CNC_UPLOAD);
     link->backend->upload(link->driver, CNC_UPLOAD, landing_at(link, up->sent),

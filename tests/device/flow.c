@@ -71,7 +71,8 @@ static void compare_with_serial(struct ring *ring)
     }
 
     uint32_t *result = malloc(bytes(p)), total = 0;
-    ck_assert_int_eq(ring_get_range_u(ring->graph, p->steps, p->steps + 1, 0, p->tiles, result), CNC_OK);
+    ck_assert_int_eq(ring_get_range_u(ring->graph, p->steps, p->steps + 1, 0, p->tiles, result),
+                     CNC_OK);
     ck_assert_int_eq(memcmp(result, ring->u, bytes(p)), 0);
     free(result);
     for (size_t i = 1; i <= (size_t)p->summed; i++)

@@ -88,7 +88,8 @@ static struct result hybrid(void)
     hybrid_graph *graph = hybrid_create(&p, NULL);
     require(hybrid_run(graph) == CNC_OK, hybrid_error(graph));
     require(*hybrid_get_thin(graph, p.steps - 1, 1) == stirred(1, (int64_t)p.steps * p.rounds) &&
-                hybrid_get_wide(graph, p.steps - 1)[5] == stirred(5, (int64_t)p.steps * p.wide_rounds),
+                hybrid_get_wide(graph, p.steps - 1)[5] ==
+                    stirred(5, (int64_t)p.steps * p.wide_rounds),
             "the chains are wrong");
     struct result result = result_of(hybrid_stats(graph));
     hybrid_destroy(graph);
@@ -111,7 +112,8 @@ static struct result copy(int items)
     double start = now();
     memcpy(output, input, bytes);
     double seconds = now() - start;
-    require(memcmp(output + bytes - 8, (const char *)input + bytes - 8, 8) == 0, "the copy is wrong");
+    require(memcmp(output + bytes - 8, (const char *)input + bytes - 8, 8) == 0,
+            "the copy is wrong");
     return (struct result){.seconds = seconds};
 }
 
@@ -123,7 +125,8 @@ static struct result run(const char *name, int first, int second)
         return stream(first * ITEMS_PER_GIB, second);
     if (strcmp(name, "memcpy") == 0 && first > 0)
         return copy(first * ITEMS_PER_GIB);
-    require(strcmp(name, "hybrid") == 0, "usage: gpu wavefront N | stream GIB 0|1 | hybrid | memcpy GIB");
+    require(strcmp(name, "hybrid") == 0,
+            "usage: gpu wavefront N | stream GIB 0|1 | hybrid | memcpy GIB");
     return hybrid();
 }
 

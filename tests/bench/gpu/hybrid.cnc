@@ -1,5 +1,5 @@
 // Work for each kind of processor: long serial chains, which suit a core, and a wide one.
-$param int count = 8, steps = 400, rounds = 400000, size = 1048576, wide_rounds = 40;
+$param int count = 8, steps = 100, rounds = 400000, size = 1048576, wide_rounds = 400;
 
 [uint32_t thin : t, i];
 {serial : t, i} <- [old @ thin : t - 1, i] $when(t > 0) -> [out @ thin : t, i];
