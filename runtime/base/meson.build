@@ -8,4 +8,5 @@ runtime_sources += files(
   'spinlock.c',
   'thread.c',
   'tuple_map.c',
-  'values.c')
+  'values.c',
+  'vector.c')

@@ -299,7 +299,7 @@ static void build(struct batch *batch, cnc_step_queue *queue)
     cnc_device *device = batch->device;
     size_t most = cnc_queued(queue) < MOST_INSTANCES ? cnc_queued(queue) : MOST_INSTANCES;
     device->members.count = 0;
-    if (!cnc_table_begin(device) || !CNC_RESERVE(device->agent, device->members, most))
+    if (!cnc_table_begin(device) || !CNC_MAKE_ROOM(device->agent, device->members, most))
         return;
     if (!has_ranges(batch->type))
         batch->row_words = cnc_row_words(device, queue->ready.at[queue->first]);

@@ -52,6 +52,11 @@ typedef struct cnc_need {
 
 enum { CNC_MAX_TRIPS = 32 };
 
+typedef struct cnc_found {
+    cnc_instance *instance;
+    int step;
+} cnc_found;
+
 /* A thread that handles a device's instances: the device's own, or a helper.
  *
  * Helpers take slices of a wide batch, first to write its table and then to finish it. They never
@@ -64,11 +69,7 @@ typedef struct cnc_hand {
     uint64_t bytes_placed; /* in blocks, ever */
 
     /* What its puts have made ready: for this device, and for the device's thread to place. */
-    CNC_VECTOR(struct cnc_found {
-        cnc_instance *instance;
-        int step;
-    })
-    found;
+    CNC_VECTOR(cnc_found) found;
     cnc_line others;
 
     /* A helper keeps the blocks that one batch frees, for the next. */

@@ -3,7 +3,6 @@
  * Requests wait in a queue of pieces, and are loaded into parcels as those become free. Large
  * pieces are read from where they are; a run of small ones is gathered by a kernel first. Each
  * parcel starts with the device's failure record, and is unpacked only if that is clear. */
-#include <stdlib.h>
 #include <string.h>
 
 #include "runtime/device/link.h"
@@ -15,21 +14,14 @@ enum { PIECE_BYTES = 256 << 10, SMALL_BYTES = 128 << 10, WORTH_GATHERING = 3 };
 static void add_piece(cnc_link *link, char *host, cnc_address from, size_t bytes)
 {
     cnc_downloads *down = &link->down;
-    if (down->end == down->capacity && down->first > down->capacity / 2) {
-        down->end -= down->first;
-        memmove(down->pieces, down->pieces + down->first, down->end * sizeof *down->pieces);
+    if (down->first > down->pieces.count / 2) {
+        down->pieces.count -= down->first;
+        memmove(down->pieces.at, down->pieces.at + down->first,
+                down->pieces.count * sizeof(cnc_piece));
         down->first = 0;
-    } else if (down->end == down->capacity) {
-        size_t capacity = 2 * down->capacity + 256;
-        cnc_piece *larger = realloc(down->pieces, capacity * sizeof *larger);
-        if (!larger) {
-            cnc_fail(&link->err, CNC_ERR_MEMORY, "no memory to fetch its items");
-            return;
-        }
-        down->pieces = larger;
-        down->capacity = capacity;
     }
-    down->pieces[down->end++] = (cnc_piece){host, from, bytes, down->issued + 1};
+    if (!CNC_APPEND(down->pieces, (cnc_piece){host, from, bytes, down->issued + 1}))
+        cnc_fail(&link->err, CNC_ERR_MEMORY, "no memory to fetch its items");
 }
 
 void cnc_receive(cnc_link *link, void *host, cnc_address from, size_t bytes)
@@ -60,9 +52,9 @@ struct load {
 static const cnc_piece *next_piece(const struct load *load)
 {
     const cnc_downloads *down = &load->link->down;
-    const cnc_piece *piece = &down->pieces[down->first];
+    const cnc_piece *piece = &down->pieces.at[down->first];
     size_t moves = (size_t)down->parcels[load->slot].to_unpack.count + 2;
-    if (down->first == down->end || piece->ticket > down->issued || moves > CNC_MAX_MOVES)
+    if (down->first == down->pieces.count || piece->ticket > down->issued || moves > CNC_MAX_MOVES)
         return NULL;
     size_t needed = load->filled + cnc_round_to_16(piece->bytes) + moves * sizeof(cnc_move);
     return needed <= load->link->parcel_bytes ? piece : NULL;
@@ -88,9 +80,9 @@ static bool is_small(const cnc_piece *piece)
 
 static bool starts_small_run(const cnc_downloads *down)
 {
-    const cnc_piece *piece = &down->pieces[down->first];
+    const cnc_piece *piece = &down->pieces.at[down->first];
     for (size_t i = 0; i < WORTH_GATHERING; i++)
-        if (down->first + i == down->end || !is_small(&piece[i]) || !piece[i].bytes)
+        if (down->first + i == down->pieces.count || !is_small(&piece[i]) || !piece[i].bytes)
             return false;
     return true;
 }
@@ -163,7 +155,7 @@ static void load_directly(struct load *load)
 static bool load_parcel(cnc_link *link)
 {
     cnc_downloads *down = &link->down;
-    if (down->loaded - down->unloaded == CNC_PARCELS || down->first == down->end)
+    if (down->loaded - down->unloaded == CNC_PARCELS || down->first == down->pieces.count)
         return false;
     struct load load = {link, (int)(down->loaded % CNC_PARCELS), .filled = sizeof(cnc_failure)};
     load.pinned = down->pinned + (size_t)load.slot * link->parcel_bytes;

@@ -111,7 +111,7 @@ void cnc_device_enqueue(cnc_device *device, cnc_instance *instance, int step)
                 queue->ready.count * sizeof instance);
         queue->first = 0;
     }
-    if (CNC_RESERVE(device->agent, queue->ready, 1))
+    if (CNC_MAKE_ROOM(device->agent, queue->ready, 1))
         queue->ready.at[queue->ready.count++] = instance;
     if (!queue->has_turn)
         give_turn(device, queue);

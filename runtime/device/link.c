@@ -93,7 +93,7 @@ void cnc_link_close(cnc_link *link)
     }
     cnc_helpers_destroy(link->helpers);
     free(link->head);
-    free(link->down.pieces);
+    free(link->down.pieces.at);
 }
 
 /* ---- Launching ---- */

@@ -8,6 +8,7 @@
 #ifndef RUNTIME_DEVICE_LINK_H
 #define RUNTIME_DEVICE_LINK_H
 
+#include "runtime/base/vector.h"
 #include "runtime/device/choice.h"
 #include "runtime/device/helpers.h"
 #include "runtime/device/tracer.h"
@@ -65,8 +66,8 @@ typedef struct cnc_piece {
 typedef struct cnc_downloads {
     char *pinned;
     cnc_address gathered;
-    cnc_piece *pieces; /* a queue, from `first` to `end` */
-    size_t first, end, capacity;
+    CNC_VECTOR(cnc_piece) pieces; /* a queue, from `first` on */
+    size_t first;
     uint64_t issued, arrived;  /* tickets */
     uint64_t loaded, unloaded; /* parcels */
     struct {

@@ -1,7 +1,8 @@
-/* The device layer's two containers. Zeroed, each is empty. */
+/* The device layer's containers. Zeroed, each is empty. */
 #ifndef RUNTIME_DEVICE_LISTS_H
 #define RUNTIME_DEVICE_LISTS_H
 
+#include "runtime/base/vector.h"
 #include "runtime/store/instance.h"
 
 /* Instances in order, linked by their `next`. */
@@ -40,24 +41,12 @@ static inline void cnc_line_join(cnc_line *line, cnc_line *other)
     *other = (cnc_line){0};
 }
 
-/* An array that grows, from malloc. */
-#define CNC_VECTOR(...)         \
-    struct {                    \
-        __VA_ARGS__ *at;        \
-        size_t count, capacity; \
-    }
-
 typedef CNC_VECTOR(uint64_t) cnc_words;
 typedef CNC_VECTOR(cnc_instance *) cnc_instances;
 
-/* `elements` in a larger array; or as they were, after failing the agent. */
-void *cnc_enlarge(cnc_agent *agent, void *elements, size_t *capacity, size_t needed, size_t size);
-
-/* Makes room for `more`. False after a failure. */
-#define CNC_RESERVE(agent, array, more)                                                      \
-    ((array).count + (more) <= (array).capacity ||                                           \
-     ((array).at = cnc_enlarge(agent, (array).at, &(array).capacity, (array).count + (more), \
-                               sizeof *(array).at),                                          \
-      (array).count + (more) <= (array).capacity))
+/* As CNC_RESERVE, but fails the agent. */
+#define CNC_MAKE_ROOM(agent, vector, more) \
+    (CNC_RESERVE(vector, more) ||          \
+     !cnc_agent_fail(agent, CNC_ERR_MEMORY, "no memory to prepare a launch"))
 
 #endif

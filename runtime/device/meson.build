@@ -11,7 +11,6 @@ runtime_sources += files(
   'helpers.c',
   'kernel_cache.c',
   'link.c',
-  'lists.c',
   'modules.c',
   'permits.c',
   'placement.c',

@@ -150,8 +150,8 @@ void cnc_hand_sort_ready(cnc_hand *hand)
     for (cnc_instance *instance = take_oldest_first(hand->agent), *next; instance;
          instance = next) {
         next = instance->next;
-        if (stays_here(hand->device, instance) && CNC_RESERVE(hand->agent, hand->found, 1))
-            hand->found.at[hand->found.count++] = (struct cnc_found){instance, instance->step};
+        if (stays_here(hand->device, instance) && CNC_MAKE_ROOM(hand->agent, hand->found, 1))
+            hand->found.at[hand->found.count++] = (cnc_found){instance, instance->step};
         else
             cnc_line_add(&hand->others, instance);
     }

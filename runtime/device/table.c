@@ -7,7 +7,7 @@ bool cnc_table_begin(cnc_device *device)
     size_t params = (size_t)device->program.param_words;
     device->batch++;
     device->hands->rows.count = device->ranged.count = 0;
-    if (!CNC_RESERVE(device->agent, device->hands->rows, params + 1))
+    if (!CNC_MAKE_ROOM(device->agent, device->hands->rows, params + 1))
         return false;
     memcpy(device->hands->rows.at, device->program.params, params * sizeof(uint64_t));
     device->hands->rows.count = params;
@@ -67,7 +67,7 @@ static __attribute__((noinline)) cnc_block *send_input(cnc_device *device, cnc_b
 static cnc_block *take_scratch(cnc_device *device, size_t bytes)
 {
     cnc_words *scratch = &device->scratch;
-    cnc_block *block = CNC_RESERVE(device->agent, *scratch, 2)
+    cnc_block *block = CNC_MAKE_ROOM(device->agent, *scratch, 2)
                            ? cnc_heap_take(&device->heap, cnc_block_bytes(bytes))
                            : NULL;
     if (block) {
@@ -266,7 +266,7 @@ static bool write_range(struct row *row, int binding, uint64_t *words)
     words[1] = (uint64_t)range->count;
     if (row->instance->type->bindings[binding].updated)
         return true;
-    if (!CNC_RESERVE(row->hand->agent, *ranged, (size_t)range->count * each))
+    if (!CNC_MAKE_ROOM(row->hand->agent, *ranged, (size_t)range->count * each))
         return false;
     for (int64_t k = 0; k < range->count; k++, ranged->count += each)
         if (!write_item(row, binding, &cells[k], ranged->at + ranged->count))
@@ -278,7 +278,7 @@ bool cnc_table_add(cnc_hand *hand, cnc_instance *instance)
 {
     const cnc_step_type *type = instance->type;
     int bindings = cnc_cell_count(type);
-    if (!CNC_RESERVE(hand->agent, hand->rows, (size_t)type->arity + 2 * (size_t)bindings))
+    if (!CNC_MAKE_ROOM(hand->agent, hand->rows, (size_t)type->arity + 2 * (size_t)bindings))
         return false;
 
     struct row row = {hand, hand->device->program.item_words, instance, false};
@@ -304,7 +304,7 @@ bool cnc_table_add(cnc_hand *hand, cnc_instance *instance)
 void cnc_table_join(cnc_hand *helper)
 {
     cnc_hand *own = helper->device->hands;
-    if (helper->rows.count && CNC_RESERVE(own->agent, own->rows, helper->rows.count)) {
+    if (helper->rows.count && CNC_MAKE_ROOM(own->agent, own->rows, helper->rows.count)) {
         memcpy(own->rows.at + own->rows.count, helper->rows.at,
                helper->rows.count * sizeof(uint64_t));
         own->rows.count += helper->rows.count;
@@ -316,7 +316,7 @@ void cnc_table_join(cnc_hand *helper)
 bool cnc_table_end(cnc_device *device, cnc_batch_launch *launch)
 {
     cnc_words *rows = &device->hands->rows, *ranged = &device->ranged;
-    if (!CNC_RESERVE(device->agent, *rows, ranged->count))
+    if (!CNC_MAKE_ROOM(device->agent, *rows, ranged->count))
         return false;
     if (ranged->count)
         memcpy(rows->at + rows->count, ranged->at, ranged->count * sizeof(uint64_t));
@@ -398,7 +398,7 @@ cnc_need cnc_table_need(cnc_device *device, cnc_instance *instance)
                 add_need(&need, cnc_block_bytes(sizeof cells->value));
             else if (cells[k].buffer && b >= type->inputs)
                 add_item(&need, cells[k].buffer, output_block_bytes(cells[k].buffer));
-            else if (cells[k].buffer && CNC_RESERVE(device->agent, inputs, 1))
+            else if (cells[k].buffer && CNC_MAKE_ROOM(device->agent, inputs, 1))
                 inputs.at[inputs.count++] = (uintptr_t)cells[k].buffer;
     }
     if (inputs.count)

@@ -18,18 +18,6 @@ enum {
 #define SECONDS_PER_EFFORT 5e-6
 #define LEAST_GRAIN 20e-6
 
-bool cnc_grow(void *pointer_to_array, size_t *room, size_t needed, size_t size)
-{
-    void *array;
-    memcpy(&array, pointer_to_array, sizeof array);
-    array = reallocarray(array, 2 * needed + 256, size);
-    if (!array)
-        return false;
-    memcpy(pointer_to_array, &array, sizeof array);
-    *room = 2 * needed + 256;
-    return true;
-}
-
 static double time_the_clock(void)
 {
     double least = INFINITY;

@@ -72,7 +72,7 @@ static cnc_status cuda_describe(int index, cnc_device_info *info, cnc_error *err
         .warp = device.warpSize,
         .max_threads = device.maxThreadsPerBlock,
         .max_shared = device.sharedMemPerBlockOptin - FOLD_BYTES - CNC_TEAM_SLACK,
-        .carried_words = getenv("X_WORDS") ? atoi(getenv("X_WORDS")) : CARRIED_WORDS,
+        .carried_words = CARRIED_WORDS,
         .carries_ranges = true,
     };
     int major = 0, minor = 0;

@@ -78,8 +78,6 @@ static int carried_words(cl_device_id device, bool is_gpu)
     int64_t words = (int64_t)number(device, CL_DEVICE_MAX_PARAMETER_SIZE) / 8 - 2 * SLABS - 16;
     if (!is_gpu || words < 1)
         return 1;
-    if (getenv("X_WORDS"))
-        return atoi(getenv("X_WORDS"));
     return words < MOST_CARRIED_WORDS ? (int)words : MOST_CARRIED_WORDS;
 }
 
