@@ -21,8 +21,6 @@ static bool equip(cnc_device *device)
     cnc_devices *all = device->all;
     const cnc_graph_type *type = all->store->type;
     int helpers = cnc_sched_workers(all->sched) / 2 / all->choice.count;
-    if (getenv("X_HELPERS"))
-        helpers = atoi(getenv("X_HELPERS"));
     device->helpers = helpers < CNC_MAX_HELPERS ? helpers : CNC_MAX_HELPERS;
     for (int i = 0; i <= device->helpers; i++) {
         cnc_agent *agent = cnc_agent_create(all->store);
