@@ -366,6 +366,8 @@ CNC_API int64_t cnc_graph_length(cnc_graph *graph, int items, const int64_t *key
 
 CNC_API int cnc_graph_rank(const cnc_graph *graph);
 CNC_API int cnc_graph_ranks(const cnc_graph *graph);
+/* The sum over the ranks, which all call it together; unless the graph has failed. */
+CNC_API int64_t cnc_graph_total(const cnc_graph *graph, int64_t own);
 CNC_API bool cnc_graph_owns(cnc_graph *graph, int items, const int64_t *key);
 CNC_API bool cnc_graph_owns_tag(cnc_graph *graph, int tags, const int64_t *tag);
 

@@ -109,20 +109,35 @@ void ocrShutdown(void);
 #ifdef CNC_HABANERO_GLUE
 
 /* To the runtime every item is a pointer with uncounted reads, and a body puts and prescribes
- * directly. Definitions are weak, so that the glue of several graphs can be in one program. */
+ * directly. On several ranks an item is instead a copy of its bytes, which its readers fetch.
+ * Definitions are weak, so that the glue of several graphs can be in one program. */
 
 #include <stdatomic.h>
 
 #include "cnc/checked.h"
-#include "cnc/glue.h"
+#include "cnc/ranks.h"
 
 #define CNC_WEAK __attribute__((weak))
 #define CNC_HABANERO_ITEM .element = {"void *", CNC_OPAQUE, sizeof(void *)}, .last_component = -1
+
+#define CNC_HABANERO_COPIED(home_of, router)                                                     \
+    .element = {"char", CNC_OPAQUE, 1}, .shape = CNC_OPEN_LENGTH, .last_component = -1,          \
+    .put = router, .home = home_of, .keep = cnc_habanero_drop, .from_host = cnc_habanero_always, \
+    .is_fetched = cnc_habanero_always
+#define CNC_HABANERO_ROUTER(function, items)                           \
+    void function(cnc_context *cx, const int64_t *key, cnc_cell *cell) \
+    {                                                                  \
+        if (cx->ranks > 1)                                             \
+            cnc_route(cx, items, key, cell);                           \
+        else                                                           \
+            cnc_put(cx, items, key, cell, CNC_UNCOUNTED, CNC_DROP);    \
+    }
 
 enum { CNC_HABANERO_INITIALIZE, CNC_HABANERO_FINALIZE }; /* the first two steps */
 
 struct cnc_habanero {
     const char *name;
+    const cnc_graph_type *type;
     cnc_graph *graph;
     cnc_context *host;
     void *context, *arguments; /* the program's */
@@ -150,16 +165,18 @@ static inline _Noreturn void cnc_habanero_exit(const char *name, const char *mes
 /* Comes before an item's bytes, and keeps their alignment. */
 typedef struct cnc_habanero_seal {
     uint64_t value __attribute__((aligned(16)));
+    uint64_t bytes;
 } cnc_habanero_seal;
 
 #define CNC_HABANERO_SEALED 0x6d657469636e6321
+#define CNC_HABANERO_COPY 0x79706f63636e6321 /* the runtime's, until the graph is destroyed */
 
 CNC_WEAK void *cncItemAlloc(size_t bytes)
 {
     cnc_habanero_seal *seal = bytes < PTRDIFF_MAX / 2 ? malloc(sizeof *seal + bytes) : NULL;
     if (!seal)
         cnc_habanero_exit("cncItemAlloc", "no memory");
-    seal->value = CNC_HABANERO_SEALED;
+    *seal = (cnc_habanero_seal){CNC_HABANERO_SEALED, bytes};
     return seal + 1;
 }
 
@@ -168,6 +185,8 @@ CNC_WEAK void cncItemFree(void *item)
     if (!item)
         return;
     volatile cnc_habanero_seal *seal = (cnc_habanero_seal *)item - 1;
+    if (seal->value == CNC_HABANERO_COPY)
+        return;
     if (seal->value == CNC_HABANERO_SEALED) {
         seal->value = 0;
         free((void *)seal);
@@ -181,6 +200,9 @@ CNC_WEAK void cncItemFree(void *item)
 /* NULL if the input's condition was false. */
 static inline void *cnc_habanero_pointer(const cnc_cell *cell)
 {
+    cnc_habanero_seal *seal = cell->data;
+    if (cell->buffer)
+        return seal->value ? seal + 1 : NULL;
     void *item = NULL;
     if (cell->data)
         memcpy(&item, cell->value, sizeof item);
@@ -279,7 +301,8 @@ CNC_WEAK void cnc_habanero_stop_after_finalizer(struct cnc_habanero *run)
 /* Before a body, which is not to run if this is false. */
 static inline bool cnc_habanero_enter(cnc_context *cx)
 {
-    cnc_habanero_step = cx;
+    if (cx->ranks == 1 || cnc_habanero_of(cx)->running)
+        cnc_habanero_step = cx;
     return !cnc_habanero_stopped;
 }
 
@@ -302,10 +325,42 @@ static inline cnc_context *cnc_habanero_caller(struct cnc_habanero *run)
     return run->host;
 }
 
+static inline void cnc_habanero_put_copy(struct cnc_habanero *run, cnc_context *cx, int items,
+                                         const int64_t *key, const void *item)
+{
+    cnc_habanero_seal seal = {0};
+    if (item) {
+        seal = ((const cnc_habanero_seal *)item)[-1];
+        if (seal.value != CNC_HABANERO_SEALED && seal.value != CNC_HABANERO_COPY)
+            cnc_habanero_exit(run->name, "on several ranks, an item must come from cncItemAlloc");
+        seal.value = CNC_HABANERO_COPY;
+    }
+    bool by_step = cx == cnc_habanero_step;
+    if (!by_step && !cnc_graph_owns(run->graph, items, key))
+        return;
+
+    int64_t bytes = (int64_t)(sizeof seal + seal.bytes);
+    cnc_habanero_seal *copy =
+        by_step ? cnc_put_later(cx, items, key, &bytes) : malloc((size_t)bytes);
+    if (!copy)
+        cnc_habanero_exit(run->name, "no memory for an item");
+    *copy = seal;
+    if (item)
+        memcpy(copy + 1, item, seal.bytes);
+    if (!by_step) {
+        cnc_graph_put(run->graph, items, key, copy, bytes);
+        free(copy);
+    }
+}
+
 static inline void cnc_habanero_put(struct cnc_habanero *run, int items, const int64_t *key,
                                     const void *item)
 {
     cnc_context *cx = cnc_habanero_caller(run);
+    if (run->type->lay_out) {
+        cnc_habanero_put_copy(run, cx, items, key, item);
+        return;
+    }
     cnc_cell cell = {0};
     memcpy(cell.value, &item, sizeof item);
     cnc_put(cx, items, key, &cell, CNC_UNCOUNTED, CNC_DROP);
@@ -318,14 +373,30 @@ static inline void cnc_habanero_prescribe(struct cnc_habanero *run, int step, co
     cnc_context *cx = cnc_habanero_caller(run);
     if (step == CNC_HABANERO_FINALIZE)
         run->awaited = true;
-    cnc_open(cx, step, tag);
+    if (cx->ranks > 1) {
+        cx->own_only = cx != cnc_habanero_step; /* every rank runs the host's code */
+        cnc_open_on_rank(cx, step, tag);
+        cx->own_only = true;
+    } else {
+        cnc_open(cx, step, tag);
+    }
     if (cx == cnc_habanero_step)
         cnc_share(cx);
 }
 
 /* ---- Graphs ---- */
 
-/* These three stand in a graph's description. */
+/* These five stand in a graph's description. */
+static inline int64_t cnc_habanero_always(CNC_UNUSED cnc_context *cx, CNC_UNUSED const int64_t *key)
+{
+    return true;
+}
+
+static inline cnc_keep cnc_habanero_drop(CNC_UNUSED cnc_context *cx, CNC_UNUSED const int64_t *key)
+{
+    return CNC_DROP;
+}
+
 static inline void cnc_habanero_no_defaults(CNC_UNUSED void *params)
 {
 }
@@ -353,6 +424,7 @@ static inline void *cnc_habanero_create(const cnc_graph_type *type, size_t conte
         cnc_habanero_exit(type->name, "no memory for the context");
     memcpy((char *)run->context + link_offset, &run, sizeof run);
     run->name = type->name;
+    run->type = type;
     run->graph = cnc_graph_create(type, NULL, &(cnc_options){.user = run});
     if (!run->host || *cnc_graph_error(run->graph))
         cnc_habanero_exit(type->name, cnc_graph_error(run->graph));
@@ -361,6 +433,16 @@ static inline void *cnc_habanero_create(const cnc_graph_type *type, size_t conte
         cnc_habanero_runs = run;
     }
     return run->context;
+}
+
+/* All ranks come here together, and the first says why. */
+static inline _Noreturn void cnc_habanero_give_up(struct cnc_habanero *run, const char *message)
+{
+    fflush(stdout);
+    if (cnc_graph_rank(run->graph) == 0)
+        fprintf(stderr, "%s: %s\n", run->name, message);
+    cnc_graph_total(run->graph, 0);
+    exit(EXIT_FAILURE);
 }
 
 /* Runs all that can run, and ends the program if that fails or does not reach the finalizer. With
@@ -377,22 +459,31 @@ static inline void cnc_habanero_settle(struct cnc_habanero *run, bool may_await)
 
     const char *report = cnc_graph_error(run->graph);
     if (status != CNC_OK && status != CNC_STALLED)
-        cnc_habanero_exit(run->name, report);
+        cnc_habanero_give_up(run, report);
+    run->awaited = cnc_graph_total(run->graph, run->awaited) > 0;
+    run->finalized = cnc_graph_total(run->graph, run->finalized) > 0;
+    if (cnc_graph_total(run->graph, cnc_habanero_stopped) > 0)
+        cnc_habanero_stopped = true;
     run->unsettled = may_await && !run->awaited;
     if (run->unsettled || cnc_habanero_stopped)
         return;
     if (!run->finalized)
-        cnc_habanero_exit(run->name, status == CNC_STALLED
-                                         ? report
-                                         : "($finalize) never ran: nothing called _await");
-    if (status == CNC_STALLED)
+        cnc_habanero_give_up(
+            run, status == CNC_STALLED ? report : "($finalize) never ran: nothing called _await");
+    if (status == CNC_STALLED && cnc_graph_rank(run->graph) == 0)
         fprintf(stderr, "%s: warning: ($finalize) ran, but other steps %s\n", run->name, report);
 }
 
+/* On several ranks `$initialize` is part of the host's code, so that each has the context. */
 static inline void cnc_habanero_launch(struct cnc_habanero *run, void *arguments)
 {
     run->arguments = arguments;
-    cnc_habanero_prescribe(run, CNC_HABANERO_INITIALIZE, NULL);
+    if (run->host->ranks > 1) {
+        run->unsettled = true;
+        run->type->steps[CNC_HABANERO_INITIALIZE].body(run->host, NULL, NULL);
+    } else {
+        cnc_habanero_prescribe(run, CNC_HABANERO_INITIALIZE, NULL);
+    }
     if (!cnc_habanero_is_main() || !__start_cnc_habanero_no_wait)
         cnc_habanero_settle(run, cnc_habanero_is_main());
 }

@@ -178,6 +178,12 @@ int cnc_graph_ranks(const cnc_graph *graph)
     return graph && graph->store.peers ? graph->store.peers->ranks : 1;
 }
 
+int64_t cnc_graph_total(const cnc_graph *graph, int64_t own)
+{
+    return graph && cnc_ranks_are_together(&graph->store) ? cnc_ranks_total(&graph->store, own)
+                                                          : own;
+}
+
 void cnc_graph_destroy(cnc_graph *graph)
 {
     if (!graph)

@@ -32,4 +32,12 @@ foreach name, mpirun : mpi_launchers
     timeout: 180)
 endforeach
 
+if mpi_launchers.keys().length() > 0
+  test('habanero on ranks', find_program('habanero.sh'),
+    env: cnc_environment + {'MPIRUN': mpi_launchers[mpi_launchers.keys()[0]]},
+    depends: core,
+    suite: ['dist', 'mpi'],
+    timeout: 180)
+endif
+
 test('gpus', executable('gpus', 'gpus.c', dependencies: [suite, runtime_dep]), suite: 'dist')

@@ -158,11 +158,11 @@ END
 END
     prints 24130. cnc run G.cnc
     cat >other.cnct <<'END'
-[ unused ]: { distfn: (i + $ID) % $RANKS };
+[ unused ]: { distfn: (i + $ID) % $RANKS, dense_length: 5 };
 ( say ): { priority: i * $RANKS };
 ( $finalize ): { priority: 9 };
 END
-    refuses 0 "other.cnct:1:15: warning: 'distfn' has no effect" build other.cnct
+    refuses 0 "other.cnct:1:43: warning: 'dense_length' has no effect" build other.cnct
     prints .43210 ./g
     echo '( say ): { priority: -1 - i };' >G.cnct
     prints .01234 cnc run G.cnc

@@ -90,3 +90,12 @@ const char *joined(struct arena *arena, const char *list, const char *separator,
 {
     return *list ? arena_printf(arena, "%s%s%s", list, separator, element) : element;
 }
+
+/* FNV-1a. */
+unsigned long long hash_of_text(const struct writer *w)
+{
+    unsigned long long hash = 0xCBF29CE484222325U;
+    for (size_t i = 0; i < w->length; i++)
+        hash = (hash ^ (unsigned char)w->text[i]) * 0x100000001B3U;
+    return hash;
+}

@@ -27,6 +27,9 @@ void close_function(struct writer *w);
 /* Text as it is: no indentation and no line end. */
 void write_text(struct writer *w, const char *text, size_t length);
 
+/* Of all that is written so far. */
+unsigned long long hash_of_text(const struct writer *w);
+
 /* `text` as a C string literal that means the same bytes, whatever they are. */
 const char *c_string(struct arena *arena, const char *text);
 

@@ -48,15 +48,6 @@ void emit_step_rank(struct glue *glue, const struct step *step)
         emit_rank(glue, "rank", step->name, step->tag, glue->t->plan->steps[step->index].place));
 }
 
-/* FNV-1a. */
-static unsigned long long hash_of(const struct writer *text)
-{
-    uint64_t hash = 0xCBF29CE484222325U;
-    for (size_t i = 0; i < text->length; i++)
-        hash = (hash ^ (unsigned char)text->text[i]) * 0x100000001B3U;
-    return hash;
-}
-
 void emit_layouts(struct glue *glue)
 {
     static const char *const dealings[] = {[DEAL_BLOCKS] = "CNC_IN_BLOCKS",
@@ -72,7 +63,7 @@ void emit_layouts(struct glue *glue)
     }
     close_function(glue->w);
     line(&glue->fields, ".axis_count = %d,", axes);
-    line(&glue->fields, ".fingerprint = 0x%016llXU,", hash_of(glue->w));
+    line(&glue->fields, ".fingerprint = 0x%016llXU,", hash_of_text(glue->w));
 }
 
 /* ---- Loops over one rank's part ---- */

@@ -42,7 +42,7 @@ static void emit_items_written(struct writer *w, const struct routine *step)
         line(w, ".items_written = {%d, (const int[]){%s}},", count, list);
 }
 
-static void emit_step_type(struct writer *w, const struct routine *step)
+static void emit_step_type(struct writer *w, const struct habanero *h, const struct routine *step)
 {
     open_block(w, "%s", "");
     line(w, ".name = \"%s\",", step->node->name.text);
@@ -53,6 +53,8 @@ static void emit_step_type(struct writer *w, const struct routine *step)
         line(w, ".list_outputs = _outputs_%s,", step->name);
         if (step->priority)
             line(w, ".priority = _priority_%s,", step->name);
+        if (h->is_placed)
+            line(w, ".rank = _rank_%s,", step->name);
     }
     if (step->inputs.count)
         emit_bindings(w, step);
@@ -71,24 +73,32 @@ static void emit_step_types(struct writer *w, const struct habanero *h)
             line(w, "static cnc_step_function _inputs_%s, _outputs_%s;", step->name, step->name);
         if (has_tag_functions(step) && step->priority)
             line(w, "static cnc_key_function _priority_%s;", step->name);
+        if (has_tag_functions(step) && h->is_placed)
+            line(w, "static cnc_key_function _rank_%s;", step->name);
     }
     blank_line(w);
     open_block(w, "static const cnc_step_type _steps[] =");
     EACH (step, h->steps)
-        emit_step_type(w, step);
+        emit_step_type(w, h, step);
     close_block(w, "};");
     blank_line(w);
 }
 
-static void emit_graph_type(struct writer *w, const struct habanero *h)
+static void emit_graph_type(struct writer *w, const struct habanero *h, bool spread)
 {
-    open_block(w, "static const cnc_graph_type _graph =");
+    const char *prefix = spread ? "_spread" : "";
+    open_block(w, "static const cnc_graph_type %s_graph =", prefix);
     line(w, ".version = CNC_GLUE_VERSION,");
     line(w, ".name = \"%s\",", h->name);
     line(w, ".set_defaults = cnc_habanero_no_defaults,");
     line(w, ".derive = cnc_habanero_keep_host,");
     line(w, ".items_count = %d,", h->stored_count);
-    line(w, ".items = %s,", h->stored_count ? "_items" : "NULL");
+    if (h->stored_count)
+        line(w, ".items = %s_items,", prefix);
+    if (spread) {
+        line(w, ".lay_out = cnc_habanero_nothing,");
+        line(w, ".fingerprint = 0x%016llXU,", hash_of_text(w));
+    }
     line(w, ".step_count = %d,", h->steps.count);
     line(w, ".steps = _steps,");
     line(w, ".start = cnc_habanero_nothing,");
@@ -161,7 +171,8 @@ static void emit_graph_functions(struct writer *w, const struct habanero *h)
     const char *graph = h->name;
     name_list tag = h->steps.at[FINALIZE]->tag;
     open_function(w, "%sCtx *%s_create(void)", graph, graph);
-    line(w, "return cnc_habanero_create(&_graph, sizeof(%sCtx), offsetof(%sCtx, _run));", graph,
+    line(w, "return cnc_habanero_create(%s, sizeof(%sCtx), offsetof(%sCtx, _run));",
+         h->is_placed ? "cnc_launched_ranks() > 1 ? &_spread_graph : &_graph" : "&_graph", graph,
          graph);
     close_function(w);
 
@@ -196,8 +207,12 @@ void emit_program_glue(struct c_file *f)
     blank_line(w);
     if (h->stored_count)
         emit_items_types(w, h);
+    if (h->stored_count && h->is_placed)
+        emit_spread_items(w, h);
     emit_step_types(w, h);
-    emit_graph_type(w, h);
+    emit_graph_type(w, h, false);
+    if (h->is_placed)
+        emit_graph_type(w, h, true);
 
     line(w, "#include \"%s.h\"", h->name);
     blank_line(w);
@@ -213,6 +228,8 @@ void emit_program_glue(struct c_file *f)
         if (step->index != INITIALIZE)
             emit_prescribe(w, h, step);
     }
+    if (h->is_placed)
+        emit_places(f);
     emit_graph_functions(w, h);
     emit_default_main(w, h);
 }

@@ -18,6 +18,7 @@ struct collection {
     const struct collection *base;   /* of a virtual collection */
     const struct collection *stored; /* where its items end up: itself, unless it is virtual */
     int index;                       /* among those that are not virtual */
+    const struct term *distfn;
 };
 
 /* An input, an output, or a step that is prescribed. */
@@ -38,7 +39,8 @@ struct routine {
     int index;
     name_list tag;
     mention_list inputs, outputs;
-    const struct term *priority;
+    const struct term *priority, *distfn;
+    const struct mention *companion; /* the input that `placeWith` names */
 };
 
 struct habanero {
@@ -49,6 +51,7 @@ struct habanero {
     int stored_count;
     LIST(struct routine *) steps; /* `$initialize` and `$finalize` come first */
     struct table collections_by_name, steps_by_name;
+    bool is_placed; /* by a tuning, so that it may run on several ranks */
 };
 
 enum { INITIALIZE, FINALIZE, FIRST_ORDINARY_STEP };
@@ -103,5 +106,11 @@ void emit_program_glue(struct c_file *f);
 
 /* step_glue.c: the functions that a step's description names. */
 void emit_step_functions(struct c_file *f, const struct routine *step);
+/* Declares `ctx`, and the names for the components of `_tag`. */
+void emit_names(struct writer *w, const struct habanero *h, name_list tag);
+
+/* ranks.c: the collections as they are on several ranks, and the functions that place things. */
+void emit_spread_items(struct writer *w, const struct habanero *h);
+void emit_places(struct c_file *f);
 
 #endif

@@ -5,13 +5,13 @@
 #include "translator/emit/habanero/model.h"
 #include "translator/syntax/lexer.h"
 
-/* There is one rank, and so no use for a collection's number. */
+/* A collection's number would only shift its ranks. */
 static const char *c_of_token(const char *token)
 {
     if (strcmp(token, "#") == 0 || strcmp(token, "@") == 0)
         return *token == '#' ? "ctx->" : "args->";
     if (strcasecmp(token, "$ranks") == 0)
-        return "1";
+        return "_cx->ranks";
     return strcasecmp(token, "$id") == 0 ? "0" : token;
 }
 

@@ -7,11 +7,11 @@
 #define STEP_PARAMETERS \
     "(cnc_context *_cx, CNC_UNUSED const s64 *_tag, CNC_UNUSED cnc_cell *_cells)"
 
-static void emit_names(struct writer *w, const struct habanero *h, const struct routine *step)
+void emit_names(struct writer *w, const struct habanero *h, name_list tag)
 {
     line(w, "CNC_UNUSED %sCtx *ctx = cnc_habanero_context(_cx);", h->name);
-    for (int k = 0; k < step->tag.count; k++)
-        line(w, "CNC_UNUSED const cncTag_t %s = _tag[%d];", step->tag.at[k], k);
+    for (int k = 0; k < tag.count; k++)
+        line(w, "CNC_UNUSED const cncTag_t %s = _tag[%d];", tag.at[k], k);
 }
 
 static void emit_bounds(struct c_file *f, const struct node *node)
@@ -61,7 +61,7 @@ static void emit_inputs(struct c_file *f, const struct routine *step)
 {
     struct writer *w = &f->w;
     open_function(w, "static void _inputs_%s" STEP_PARAMETERS, step->name);
-    emit_names(w, f->h, step);
+    emit_names(w, f->h, step->tag);
     line(w, "CNC_UNUSED s64 _key[CNC_MAX_ARITY];");
     for (int b = 0; b < step->inputs.count; b++) {
         const struct mention *input = step->inputs.at[b];
@@ -136,7 +136,7 @@ static void emit_outputs(struct c_file *f, const struct routine *step)
 {
     struct writer *w = &f->w;
     open_function(w, "static void _outputs_%s" STEP_PARAMETERS, step->name);
-    emit_names(w, f->h, step);
+    emit_names(w, f->h, step->tag);
     line(w, "CNC_UNUSED s64 _key[CNC_MAX_ARITY];");
     EACH (output, step->outputs) {
         if (!can_list(f->h, step, output))
@@ -157,7 +157,7 @@ static void emit_priority(struct c_file *f, const struct routine *step)
 {
     open_function(&f->w, "static s64 _priority_%s(cnc_context *_cx, CNC_UNUSED const s64 *_tag)",
                   step->name);
-    emit_names(&f->w, f->h, step);
+    emit_names(&f->w, f->h, step->tag);
     GRAPH_LINE(f, step->priority->span, "return %s;", c_of(f->h, step->priority));
     close_function(&f->w);
 }

@@ -1,16 +1,7 @@
-/* Tuning files. Only priorities matter to one process. */
+/* Tuning files. They give priorities and ranks. */
 #include <string.h>
 
 #include "translator/emit/habanero/model.h"
-
-static bool only_places_data(const char *key)
-{
-    static const char *const keys[] = {"distfn", "placeWith", "dense_length", "dense_mapping"};
-    for (size_t i = 0; i < sizeof keys / sizeof *keys; i++)
-        if (strcmp(key, keys[i]) == 0)
-            return true;
-    return false;
-}
 
 static struct routine *find_step(const struct habanero *h, const char *name)
 {
@@ -20,20 +11,44 @@ static struct routine *find_step(const struct habanero *h, const char *name)
     return table_find(&h->steps_by_name, name);
 }
 
-/* `step` is NULL in the tuning of an item or an input. */
-static void apply(struct routine *step, const struct attribute *entry, struct diag *diag)
+static void place_with(struct routine *step, const struct term *name, struct diag *diag)
+{
+    step->companion = NULL;
+    EACH (input, step->inputs)
+        if (name->kind == TERM_NAME &&
+            (strcmp(input->binding, name->text) == 0 ||
+             (!step->companion && !strcmp(input->items->name, name->text))))
+            step->companion = input;
+    if (!step->companion)
+        diag_error(diag, name->span, "'placeWith' takes the name of an input of '%s'",
+                   step->node->name.text);
+}
+
+/* In the tuning of an input, `step` and `items` are both NULL. */
+static void apply(struct habanero *h, struct routine *step, struct collection *items,
+                  const struct attribute *entry, struct diag *diag)
 {
     const char *key = entry->name.text;
-    if (!key)
+    if (!key) {
         diag_error(diag, entry->value->span,
                    "the older form of tuning is not supported; write '{ priority: ... }'");
-    else if (step && strcmp(key, "priority") == 0)
+    } else if (step && strcmp(key, "priority") == 0) {
         step->priority = entry->value;
-    else if (only_places_data(key))
-        diag_warning(diag, entry->name.span, "'%s' has no effect: the program is one process", key);
-    else
+    } else if (step && strcmp(key, "placeWith") == 0) {
+        place_with(step, entry->value, diag);
+        h->is_placed = true;
+    } else if ((step || (items && !items->base)) && strcmp(key, "distfn") == 0) {
+        *(step ? &step->distfn : &items->distfn) = entry->value;
+        h->is_placed = true;
+    } else if (!strcmp(key, "distfn") || !strcmp(key, "dense_length") ||
+               !strcmp(key, "dense_mapping")) {
+        diag_warning(diag, entry->name.span, "'%s' has no effect here", key);
+    } else {
         diag_error(diag, entry->name.span,
-                   "the tuning '%s' is not supported here; a step may have a 'priority'", key);
+                   "the tuning '%s' is not supported here; a step may have a 'priority', a "
+                   "'distfn' or a 'placeWith'",
+                   key);
+    }
 }
 
 static void tune(struct habanero *h, const struct statement *statement, struct diag *diag)
@@ -41,14 +56,16 @@ static void tune(struct habanero *h, const struct statement *statement, struct d
     const struct node *node = statement->groups.at[0]->nodes.at[0];
     bool is_step = node->kind == NODE_STEP;
     struct routine *step = is_step ? find_step(h, node->name.text) : NULL;
+    struct collection *items =
+        is_step ? NULL : (struct collection *)table_find(&h->collections_by_name, node->name.text);
     if (!statement->tuning.count && node->tuple.given)
         diag_error(diag, node->span, "affinity groups are not supported");
-    else if (is_step ? !step : !table_find(&h->collections_by_name, node->name.text))
+    else if (!step && !items)
         diag_error(diag, node->name.span, "%s has no %s '%s'", h->name,
                    is_step ? "step" : "item collection", node->name.text);
     else
         EACH (entry, statement->tuning)
-            apply(statement->groups.count == 1 ? step : NULL, entry, diag);
+            apply(h, statement->groups.count == 1 ? step : NULL, items, entry, diag);
 }
 
 bool habanero_tune(struct habanero *h, const struct source *tuning, struct diag *diag)
