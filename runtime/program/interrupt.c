@@ -23,24 +23,23 @@ static void die_of_caught(void)
     raise(caught);
 }
 
-/* Only where the handler is `old`: a signal that the caller ignores stays ignored. */
-static void replace_handlers(void (*old)(int), void (*new)(int))
+/* A signal that the caller ignores stays ignored. The handler that an OpenCL driver's compiler has
+ * left is replaced. */
+static void handle_interrupts(void (*handler)(int))
 {
     for (size_t i = 0; i < sizeof signals / sizeof *signals; i++) {
         struct sigaction now;
-        if (sigaction(signals[i], NULL, &now) == 0 && now.sa_handler == old)
-            handle(signals[i], new);
+        if (sigaction(signals[i], NULL, &now) == 0 && now.sa_handler != SIG_IGN)
+            handle(signals[i], handler);
     }
 }
-
-static void on_interrupt(int number);
 
 static void on_alarm(CNC_UNUSED int number)
 {
     cnc_graph *graph = watched;
     if (graph && graph->running)
         die_of_caught();
-    replace_handlers(on_interrupt, SIG_DFL);
+    handle_interrupts(SIG_DFL);
 }
 
 static void on_interrupt(int number)
@@ -55,12 +54,13 @@ static void on_interrupt(int number)
 void cnc_catch_interrupts(cnc_graph *graph)
 {
     watched = graph;
-    replace_handlers(SIG_DFL, on_interrupt);
+    handle_interrupts(on_interrupt);
 }
 
 void cnc_release_interrupts(void)
 {
-    replace_handlers(on_interrupt, SIG_DFL);
+    if (!caught)
+        handle_interrupts(SIG_DFL);
     watched = NULL;
 }
 
