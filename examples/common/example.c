@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <inttypes.h>
 #include <time.h>
+#include <unistd.h>
 
 #ifdef _OPENMP
 #include <omp.h>
@@ -72,6 +73,12 @@ void take_common_options(struct arguments *args, const char *usage)
 }
 
 /* ---- Graphs ---- */
+
+const cnc_options *graph_options(void)
+{
+    static const cnc_options on_terminal = {.progress = cnc_show_progress};
+    return isatty(STDERR_FILENO) ? &on_terminal : NULL;
+}
 
 void check_status(cnc_status status, const char *message)
 {

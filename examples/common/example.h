@@ -81,8 +81,8 @@ const struct timing *latest_timing(void);
     } while (0)
 
 /* Declares `g`, whose parameters can then be read. */
-#define CREATE_GRAPH(G, g, params)                                                          \
-    G##_graph *const g = G##_create(params, &(cnc_options){.progress = cnc_show_progress}); \
+#define CREATE_GRAPH(G, g, params)                            \
+    G##_graph *const g = G##_create(params, graph_options()); \
     MUST(G, g, *G##_error(g) ? G##_run(g) : CNC_OK)
 
 /* Runs the graph, which also reports a failed create or put, and notes its figures. */
@@ -93,6 +93,7 @@ const struct timing *latest_timing(void);
     } while (0)
 
 void take_common_options(struct arguments *args, const char *usage);
+const cnc_options *graph_options(void);
 void check_status(cnc_status status, const char *message);
 void note_stats(const cnc_stats *stats);
 

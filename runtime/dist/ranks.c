@@ -184,7 +184,8 @@ cnc_status cnc_ranks_agree(cnc_store *store)
     if (cnc_ranks_total(store, cnc_store_failed(store)) == 0)
         return CNC_OK; /* even if it has been cancelled since, which the next call will spread */
     adopt_first_failure(ranks, cnc_store_failed(store) && !ranks->blames_another);
-    ranks->parted = process.all_fail = true;
+    ranks->parted = true;
+    process.all_fail = true;
     return cnc_store_status(store);
 }
 

@@ -95,7 +95,8 @@ class OwnMain(ConfigTest):
         self.assertEqual(self.output("file"), "result 70, letters 4, workers 5\n")
 
     def test_run_reports_a_mistake(self) -> None:
-        self.assertIn("c.yaml:1: n is 'x'", self.output("plain", **self.config("parameters: {n: x}")))
+        config = self.config("parameters: {n: x}")
+        self.assertIn("c.yaml:1: n is 'x'", self.output("plain", **config))
 
 
 if __name__ == "__main__":

@@ -115,7 +115,8 @@ class EveryType(ProgramTest):
         for shape in [(24,), (2, 3, 2, 2), (1, 2, 3, 4)]:
             np.testing.assert_array_equal(self.through("int", array.reshape(shape)), array)
         for wrong in [(3, 2, 4), (4, 3, 2), (2, 3, 5), (0,), ()]:
-            self.refuses(self.given("int", np.zeros(wrong)), "(2, 3, 4)", f"found the shape {wrong}")
+            arguments = self.given("int", np.zeros(wrong))
+            self.refuses(arguments, "shape (2, 3, 4)", f"found the shape {wrong}")
 
     def test_a_file_cut_anywhere_is_refused(self) -> None:
         arguments = self.given("int", extremes(np.intc))

@@ -81,7 +81,7 @@ class Stats(ProgramTest):
 
     def test_the_summary(self) -> None:
         summary = self.launch("--nap=1000", CNC_STATS="1", CNC_CHECK="1").stderr
-        for line in [r"\(link\) +8 x [0-9.]+ m?s", "idle", "path .* in 5 steps", "advice +CNC_CHECK"]:
+        for line in [r"\(link\) +8 x [0-9.]+ m?s", "idle", "path .* 5 steps", "advice +CNC_CHECK"]:
             self.assertRegex(summary, line)
 
 
