@@ -70,6 +70,21 @@ test_an_old_header_beside_the_sources_is_ignored() {
     prints 'y = 8' cnc run g.cnc
 }
 
+test_an_import_is_read_once_and_watched() {
+    write_graph g
+    mkdir parts
+    { cat g.cnc && echo '$import "../g.cnc", "inner.cnc";'; } >parts/inner.cnc
+    echo '$import "parts/inner.cnc", "parts/../parts/inner.cnc";' >g.cnc
+    prints 'y = 42' cnc run g.cnc
+    sed -i 's/n = 21/n = 4/' parts/inner.cnc
+    prints 'y = 8' cnc run g.cnc
+
+    echo '[z] -> env;' >>parts/inner.cnc
+    refuses 1 'parts/inner.cnc:7:2: error' cnc check g.cnc
+    rm parts/inner.cnc
+    refuses 1 "g.cnc:1:9: error: cannot import 'parts/inner.cnc': No such file" cnc check g.cnc
+}
+
 test_link_asks_pkg_config() {
     write_graph g
     echo '$link "seven";' >>g.cnc

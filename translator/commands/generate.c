@@ -57,6 +57,10 @@ bool embed_kernels(struct arena *arena, struct translation *t, struct device_fil
 {
     if (t->habanero)
         return true;
+    if (t->graph->source->headers)
+        PUSH(arena, files->include_paths, t->graph->source->headers);
+    EACH (import, t->graph->imports)
+        PUSH(arena, files->read, import);
     struct diag diag = stderr_diag();
     struct device_files again = *files;
     t->device_source = source_with(arena, t->graph, files, macros, &diag);

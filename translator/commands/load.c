@@ -1,14 +1,16 @@
 #include "translator/commands/load.h"
 
 #include "translator/commands/report.h"
+#include "translator/commands/toolchain.h"
 
 const struct graph *load_graph(struct arena *arena, const char *path)
 {
-    const struct source *source = source_read(arena, path);
+    struct source *source = source_read(arena, path);
     if (!source) {
         file_error("read", path);
         return NULL;
     }
+    source->headers = find_headers(arena);
     struct diag diag = stderr_diag();
     return graph_read(arena, source, &diag);
 }

@@ -21,11 +21,8 @@ static const struct layout {
     {CNC_INSTALLED_HEADERS, CNC_INSTALLED_LIBRARY},
 };
 
-static bool find_runtime(struct arena *arena, struct toolchain *tools)
+static bool locate_runtime(struct arena *arena, const char *self, struct toolchain *tools)
 {
-    const char *self = real_path(arena, this_program);
-    if (!self)
-        return file_error("find", this_program);
     const char *home = folder_of(arena, self);
     for (size_t i = 0; i < sizeof layouts / sizeof *layouts; i++) {
         tools->headers = real_path(arena, path_in(arena, home, layouts[i].headers));
@@ -34,8 +31,24 @@ static bool find_runtime(struct arena *arena, struct toolchain *tools)
             is_file(path_in(arena, tools->headers, "cnc/cnc.h")))
             return true;
     }
-    return command_error("the installation is incomplete: '%s' needs %s/cnc/cnc.h and %s", home,
-                         CNC_INSTALLED_HEADERS, CNC_INSTALLED_LIBRARY);
+    return false;
+}
+
+const char *find_headers(struct arena *arena)
+{
+    struct toolchain tools;
+    const char *self = real_path(arena, this_program);
+    return self && locate_runtime(arena, self, &tools) ? tools.headers : NULL;
+}
+
+static bool find_runtime(struct arena *arena, struct toolchain *tools)
+{
+    const char *self = real_path(arena, this_program);
+    if (!self)
+        return file_error("find", this_program);
+    return locate_runtime(arena, self, tools) ||
+           command_error("the installation is incomplete: '%s' needs %s/cnc/cnc.h and %s",
+                         folder_of(arena, self), CNC_INSTALLED_HEADERS, CNC_INSTALLED_LIBRARY);
 }
 
 static word_list command_from(struct arena *arena, const char *variable, const char *fallback)

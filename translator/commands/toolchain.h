@@ -18,6 +18,9 @@ struct toolchain {
 /* Reads CC, CXX, CPPFLAGS, CFLAGS, CXXFLAGS, LDFLAGS and LDLIBS. Runs no other program. */
 bool find_toolchain(struct arena *arena, struct toolchain *tools);
 
+/* The folder that holds cnc/; or NULL, and no message. */
+const char *find_headers(struct arena *arena);
+
 /* Gives each flag to the compiler, the linker or both. */
 void add_flags(struct arena *arena, struct toolchain *tools, word_list flags);
 

@@ -180,7 +180,7 @@ static const char *find_include(struct device_text *text, const char *includer, 
 
 static bool is_for_the_cpu(const char *name)
 {
-    return ends_with(name, ".cnc.h") || starts_with(name, "cnc/");
+    return ends_with(name, ".cnc.h") || (starts_with(name, "cnc/") && !names_library_file(name));
 }
 
 /* `quoted` is the name with its quotes or angle brackets. */

@@ -92,11 +92,19 @@ static void emit_stub(struct writer *w, const struct graph *graph, const struct 
     close_block(w, "}");
 }
 
+/* A library brings the bodies of its steps. */
+static bool is_library_step(const struct graph *graph, const struct step *step)
+{
+    const char *headers = graph->source->headers, *path = step->span.source->path;
+    return headers && strncmp(path, headers, strlen(headers)) == 0 && path[strlen(headers)] &&
+           names_library_file(path + strlen(headers) + 1);
+}
+
 void emit_stubs(struct writer *w, const struct translation *t, bool portable)
 {
     line(w, "#include \"%s\"", t->header_name);
     EACH (step, t->graph->steps) {
-        if (step->portable == portable) {
+        if (step->portable == portable && !is_library_step(t->graph, step)) {
             blank_line(w);
             emit_stub(w, t->graph, step);
         }

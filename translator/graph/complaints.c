@@ -60,17 +60,25 @@ bool is_excused(const struct builder *b, const char *name)
     return table_find(&b->dropped_names, name) || b->errors > MAX_PRINTED_DIAGNOSTICS;
 }
 
+static const char *file_of(const struct complaint *complaint)
+{
+    return complaint->span.source ? complaint->span.source->path : "";
+}
+
 static int compare_places(const void *left, const void *right)
 {
     const struct complaint *a = *(struct complaint *const *)left;
     const struct complaint *b = *(struct complaint *const *)right;
+    if (a->span.source != b->span.source)
+        return strcmp(file_of(a), file_of(b));
     return a->span.begin != b->span.begin ? a->span.begin - b->span.begin : a->number - b->number;
 }
 
 /* A node in several relations, as in `[x : k] -> (a), (b)`, is checked for each of them. */
 static bool is_repeat(const struct complaint *a, const struct complaint *b)
 {
-    return a->span.begin == b->span.begin && strcmp(a->message, b->message) == 0;
+    return a->span.source == b->span.source && a->span.begin == b->span.begin &&
+           strcmp(a->message, b->message) == 0;
 }
 
 void print_complaints(struct builder *b)

@@ -32,6 +32,8 @@ static void add_includes_and_links(struct builder *b)
             report_error(b, include.span, "C cannot include a file of this name");
         PUSH(b->arena, b->graph->includes, include.text);
     }
+    EACH (import, b->tree->imports)
+        PUSH(b->arena, b->graph->imports, import.text);
     EACH (link, b->tree->links) {
         bool is_plain = isalnum((unsigned char)*link.text);
         for (const char *c = link.text; *c; c++)

@@ -134,6 +134,7 @@ struct graph {
     LIST(const struct param *) params;
     LIST(const struct requirement *) requirements;
     LIST(const char *) includes, links;
+    LIST(const char *) imports; /* the real paths of the other files that it was read from */
     LIST(const struct items *) items;
     LIST(const struct tags *) tags;
     step_list steps;

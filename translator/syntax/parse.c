@@ -1,4 +1,7 @@
 /* Statements, recovery from errors, and which notation a file is in. */
+#include <errno.h>
+#include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "translator/syntax/limits.h"
@@ -19,7 +22,7 @@ static bool at_node(const struct parser *p)
 static bool at_directive(const struct parser *p)
 {
     return at(p, "$param") || at(p, "$let") || at(p, "$require") || at(p, "$include") ||
-           at(p, "$link") || at(p, "$tune") || at(p, "$context");
+           at(p, "$import") || at(p, "$link") || at(p, "$tune") || at(p, "$context");
 }
 
 /* A `;` missing at the end of a line is reported there, and the statement is kept. */
@@ -131,6 +134,66 @@ static void parse_strings(struct parser *p, word_list *list)
     } while (take(p, ","));
 }
 
+static void parse_statements(struct parser *p);
+
+static const char *path_of_import(const struct parser *p, const char *name)
+{
+    const char *importer = p->source->path, *slash = strrchr(importer, '/');
+    if (names_library_file(name) && p->source->headers)
+        return arena_printf(p->arena, "%s/%s", p->source->headers, name);
+    int folder = slash && *name != '/' ? (int)(slash + 1 - importer) : 0;
+    return arena_printf(p->arena, "%.*s%s", folder, importer, name);
+}
+
+static bool is_path_of(const char *real, const char *path)
+{
+    char other[PATH_MAX];
+    return realpath(path, other) && strcmp(real, other) == 0;
+}
+
+static bool is_read_already(const struct parser *p, const char *real)
+{
+    EACH (import, p->tree->imports)
+        if (strcmp(import.text, real) == 0 || is_path_of(real, import.span.source->path))
+            return true;
+    return is_path_of(real, p->source->path);
+}
+
+/* Adds the statements of another file to the tree, once. Without them every use of their names
+ * would be an error, so a file that cannot be read ends the parse. */
+static void import_file(struct parser *p, struct word name)
+{
+    const char *path = path_of_import(p, name.text);
+    char real[PATH_MAX];
+    struct source *source = realpath(path, real) ? source_read(p->arena, path) : NULL;
+    if (!source) {
+        p->gave_up = fail(p, name.span, "cannot import '%s': %s", path, strerror(errno));
+        return;
+    }
+    if (is_read_already(p, real) || !enter(p))
+        return;
+    PUSH(p->arena, p->tree->imports, (struct word){arena_printf(p->arena, "%s", real), name.span});
+    source->headers = p->source->headers;
+    struct parser inner = {.arena = p->arena,
+                           .diag = p->diag,
+                           .source = source,
+                           .nesting = p->nesting,
+                           .tree = p->tree};
+    parse_statements(&inner);
+    p->gave_up = inner.gave_up;
+    leave(p);
+}
+
+/* "$import" string { "," string } */
+static void parse_import(struct parser *p)
+{
+    word_list names = {0};
+    parse_strings(p, &names);
+    EACH (name, names)
+        if (!p->gave_up)
+            import_file(p, name);
+}
+
 /* "$context" "{" C "}" */
 static void parse_context(struct parser *p)
 {
@@ -162,6 +225,8 @@ static void parse_directive(struct parser *p)
         parse_require(p);
     else if (take(p, "$tune"))
         parse_tune(p);
+    else if (take(p, "$import"))
+        parse_import(p);
     else if (take(p, "$include"))
         parse_strings(p, &p->tree->includes);
     else if (take(p, "$link"))
@@ -241,8 +306,8 @@ static void reject_leading_name(struct parser *p)
         return;
     }
     struct guess guess = {.typed = text_of_token(p, p->at)};
-    static const char *const starts[] = {"env",   "$param",   "$let", "$require",
-                                         "$tune", "$include", "$link"};
+    static const char *const starts[] = {"env",   "$param",   "$let",  "$require",
+                                         "$tune", "$include", "$link", "$import"};
     for (size_t i = 0; i < sizeof starts / sizeof *starts; i++)
         guess_consider(&guess, starts[i]);
     fail(p, span, "a statement cannot start with '%s'%s", guess.typed,
@@ -299,26 +364,31 @@ static void settle_notation(const struct span marks[MARKS], struct tree *tree)
     }
 }
 
+static void parse_statements(struct parser *p)
+{
+    int earlier_errors = p->diag->errors;
+    p->tokens = lex(p->arena, p->source, p->diag);
+    p->gave_up = p->tokens.count == 1 && p->diag->errors > earlier_errors;
+    if (p->tokens.count == 1 && !p->gave_up && p->tree->notation != NOTATION_TUNING)
+        diag_error(p->diag, (struct span){p->source, 0, 0}, "this file has no graph in it");
+
+    while (kind_at(p, p->at) != TOKEN_END && !p->gave_up) {
+        int first = p->at;
+        parse_statement(p);
+        if (p->failed)
+            recover(p, first);
+        p->gave_up |= p->diag->muted;
+    }
+}
+
 const struct tree *parse(struct arena *arena, const struct source *source, struct diag *diag)
 {
-    int earlier_errors = diag->errors;
     struct parser p = {.arena = arena, .diag = diag, .source = source};
-    p.tokens = lex(arena, source, diag);
-    p.gave_up = p.tokens.count == 1 && diag->errors > earlier_errors;
     p.tree = NEW(arena, struct tree);
     const char *ending = strrchr(source->path, '.');
     if (ending && strcmp(ending, ".cnct") == 0)
         p.tree->notation = NOTATION_TUNING;
-    else if (p.tokens.count == 1 && !p.gave_up)
-        diag_error(diag, (struct span){source, 0, 0}, "this file has no graph in it");
-
-    while (kind_at(&p, p.at) != TOKEN_END && !p.gave_up) {
-        int first = p.at;
-        parse_statement(&p);
-        if (p.failed)
-            recover(&p, first);
-        p.gave_up |= diag->muted;
-    }
+    parse_statements(&p);
     if (p.tree->notation != NOTATION_TUNING)
         settle_notation(p.marks, p.tree);
     return p.gave_up ? NULL : p.tree;

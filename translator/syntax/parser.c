@@ -109,9 +109,9 @@ bool fail_expected(struct parser *p, const char *what)
 void fail_keyword(struct parser *p)
 {
     static const char *const keywords[] = {
-        "$param", "$let",   "$require", "$include",    "$link",     "$when",
-        "$if",    "$else",  "$update",  "$last",       "$range",    "$rangeTo",
-        "$init",  "$ranks", "$context", "$initialize", "$finalize", "$tune",
+        "$param",   "$let",        "$require",  "$include", "$link",    "$when", "$if",
+        "$else",    "$update",     "$last",     "$range",   "$rangeTo", "$init", "$ranks",
+        "$context", "$initialize", "$finalize", "$tune",    "$import",
     };
     struct span span = span_of_token(p, p->at);
     struct guess guess = {.typed = text_of_token(p, p->at)};

@@ -8,8 +8,8 @@
 
 enum { MAX_READ_BYTES = 64 << 20 };
 
-static const struct source *source_from_bytes(struct arena *arena, const char *path,
-                                              const char *bytes, size_t count)
+static struct source *source_from_bytes(struct arena *arena, const char *path, const char *bytes,
+                                        size_t count)
 {
     struct source *source = NEW(arena, struct source);
     char *text = arena_alloc(arena, count + 1);
@@ -51,7 +51,7 @@ static int read_all(FILE *file, struct writer *contents)
     return 0;
 }
 
-const struct source *source_read(struct arena *arena, const char *path)
+struct source *source_read(struct arena *arena, const char *path)
 {
     FILE *file = fopen(path, "rb");
     if (!file)
@@ -61,11 +61,16 @@ const struct source *source_read(struct arena *arena, const char *path)
     struct writer contents = {.arena = &scratch};
     int error = read_all(file, &contents);
     fclose(file);
-    const struct source *source =
+    struct source *source =
         error ? NULL : source_from_bytes(arena, path, contents.text, contents.length);
     arena_free(&scratch);
     errno = error;
     return source;
+}
+
+bool names_library_file(const char *name)
+{
+    return strncmp(name, "cnc/steps/", strlen("cnc/steps/")) == 0;
 }
 
 struct position span_position(struct span span)

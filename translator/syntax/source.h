@@ -2,6 +2,8 @@
 #ifndef TRANSLATOR_SYNTAX_SOURCE_H
 #define TRANSLATOR_SYNTAX_SOURCE_H
 
+#include <stdbool.h>
+
 #include "translator/base/arena.h"
 
 struct source {
@@ -9,7 +11,11 @@ struct source {
     const char *text; /* ends in NUL; has no byte-order mark, and its lines end in '\n' */
     int length;
     LIST(int) line_starts;
+    const char *headers; /* of a graph: the folder that holds cnc/steps/; or NULL */
 };
+
+/* Whether an `$import` or an include names a file of the step libraries that come with cnc. */
+bool names_library_file(const char *name);
 
 /* Bytes `begin` to `end`, excluded. A span without a source points nowhere. */
 struct span {
@@ -23,7 +29,7 @@ struct position {
 };
 
 /* NULL, with errno set, if the file cannot be read or is over 64 MiB. */
-const struct source *source_read(struct arena *arena, const char *path);
+struct source *source_read(struct arena *arena, const char *path);
 const struct source *source_from_text(struct arena *arena, const char *path, const char *text);
 
 struct position span_position(struct span span);

@@ -155,6 +155,7 @@ struct tree {
     LIST(const struct tune_statement *) tunes;
     struct span ranks; /* the first `$RANKS` */
     word_list includes, links;
+    word_list imports;   /* the real path of each file that was read into this tree, and its name */
     struct word context; /* the C between the braces of `$context` */
     LIST(const struct statement *) statements;
 
