@@ -354,6 +354,8 @@ CNC_API void cnc_graph_cancel(cnc_graph *graph);
 CNC_API const char *cnc_graph_error(const cnc_graph *graph);
 CNC_API const cnc_stats *cnc_graph_stats(cnc_graph *graph);
 CNC_API const void *cnc_graph_constants(const cnc_graph *graph);
+/* With what the environment and the configuration file add. */
+CNC_API const cnc_options *cnc_graph_options(const cnc_graph *graph);
 CNC_API void cnc_graph_destroy(cnc_graph *graph);
 
 /* `count` is the length of a bounded or open-length item, and is ignored for others. */

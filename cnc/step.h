@@ -123,6 +123,7 @@ template <class A, class B> auto max(A a, B b) -> decltype(a + b)
 #define CNC_CONST CNC_UNUSED static const
 #define CNC_GLOBAL
 #define CNC_LOCAL
+#define CNC_ON_DEVICE 0
 
 #if defined(__GNUC__) && !defined(__clang__)
 #define CNC_INDEPENDENT CNC_PRAGMA(GCC ivdep)
@@ -215,6 +216,8 @@ enum { CNC_LANES = 16 };
                                   __ATOMIC_RELAXED);                                   \
         cnc_found;                                                                     \
     })
+
+#define CNC_FENCE() __atomic_thread_fence(__ATOMIC_SEQ_CST)
 
 /* ---- In ( ) steps ---- */
 

@@ -113,6 +113,8 @@ CNC_INLINE uint64_t cnc_swap_if(uint64_t *place, uint64_t expected, uint64_t des
     return atomicCAS((unsigned long long *)place, expected, desired);
 }
 
+#define CNC_FENCE() __threadfence()
+
 #define CNC_HAS_64_BIT_ATOMICS 1
 #define CNC_ATOMIC_ADD_32 atomicAdd
 #define CNC_ATOMIC_MIN_32 atomicMin

@@ -111,6 +111,13 @@ CNC_INLINE __global void *cnc_pointer(const cnc_slabs *slabs, uint64_t address)
 
 #define CNC_EACH_SPACE(define, T, with) define(__global, T, with) define(__local, T, with)
 
+/* NVIDIA's mem_fence orders only what the thread's own block sees. */
+#ifdef cl_nv_pragma_unroll
+#define CNC_FENCE() __asm__ __volatile__("membar.gl;" ::: "memory")
+#else
+#define CNC_FENCE() mem_fence(CLK_GLOBAL_MEM_FENCE | CLK_LOCAL_MEM_FENCE)
+#endif
+
 #define CNC_DEFINE_SWAP_IF(space, T, builtin)                         \
     CNC_OVERLOAD T cnc_swap_if(space T *place, T expected, T desired) \
     {                                                                 \

@@ -184,6 +184,11 @@ int64_t cnc_graph_total(const cnc_graph *graph, int64_t own)
                                                           : own;
 }
 
+const cnc_options *cnc_graph_options(const cnc_graph *graph)
+{
+    return graph ? &graph->store.options : NULL;
+}
+
 void cnc_graph_destroy(cnc_graph *graph)
 {
     if (!graph)
