@@ -17,6 +17,7 @@ libm = cc.find_library('m', required: false)
 threads = dependency('threads')
 
 subdir('cnc')
+subdir('steps')
 subdir('runtime')
 subdir('translator')
 

@@ -9,7 +9,7 @@ subdir('dist')
 subdir('graph')
 subdir('program')
 
-libcnc_static = static_library('cnc', runtime_sources,
+libcnc_static = static_library('cnc', runtime_sources, step_library_sources,
   include_directories: root,
   dependencies: runtime_dependencies,
   gnu_symbol_visibility: 'hidden',

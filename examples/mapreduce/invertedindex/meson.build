@@ -1,0 +1,2 @@
+mapreduce += executable('invertedindex', translate.process('invertedindex.cnc'),
+  'invertedindex.kernels.c', 'invertedindex.c', dependencies: mapreduce_program)

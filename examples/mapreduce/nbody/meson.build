@@ -1,0 +1,2 @@
+mapreduce += executable('nbody', translate.process('nbody.cnc'),
+  'nbody.kernels.c', 'nbody.c', dependencies: mapreduce_program)

@@ -1,0 +1,1 @@
+$import "cnc/steps/mapreduce/mapreduce.cnc";

@@ -1,0 +1,201 @@
+/* The ( ) steps of stage.cnc and mapreduce.cnc. A part of job.h. */
+#ifndef CNC_STEPS_MAPREDUCE_HOST_STEPS_H
+#define CNC_STEPS_MAPREDUCE_HOST_STEPS_H
+
+#include <stdlib.h>
+
+#include "cnc/steps/mapreduce/host.h"
+#include "cnc/steps/mapreduce/reduce.h"
+
+#ifdef MR_COMBINE
+static void mr_combine_cells(uint64_t *cell, const uint64_t *more)
+{
+    union mr_cell copy;
+    memcpy(&copy, more, sizeof copy.words);
+    mr_fold_in_place(NULL, cell, &copy);
+}
+#endif
+
+static const cnc_mr_rules mr_rules = {
+    .split = MR_SPLIT,
+    .cell_words = MR_CELL_WORDS,
+#ifdef MR_COMBINE
+    .combine = mr_combine_cells,
+    .value_size = sizeof(MR_COMBINE),
+#endif
+#ifndef MR_WITHOUT_REDUCE
+    .reduce = mr_reduce_group,
+#endif
+};
+
+/* ---- Mapping ---- */
+
+CNC_STEP(mr_begin)
+{
+    *plan = *settings;
+    const char *fault = cnc_mr_complete(plan, MR_SPLIT);
+    if (fault) {
+        CNC_FAIL("%s", fault);
+        return;
+    }
+    const int64_t words = cnc_mr_first_table(plan);
+    for (int64_t c = 0; c < (int64_t)plan->lanes * plan->ahead; c++)
+        CNC_PUT_TAG(mr_wanted, job, c);
+    for (int lane = 0; lane < plan->lanes; lane++) {
+        CNC_PUT_TAG(mr_renewal, job, lane, 0, 0, words, 0, 0, 0);
+        CNC_PUT_TAG(mr_turn, job, lane, 1, words, plan->slices, lane, false, 0, 0);
+    }
+    for (int part = 0; part < cnc_mr_parts(plan); part++)
+        CNC_PUT_TAG(mr_part, job, part, plan->lanes);
+    CNC_PUT_TAG(mr_job_end, job, cnc_mr_parts(plan));
+}
+
+CNC_STEP(mr_steer)
+{
+    const uint64_t size = chunk[MR_FRAME_SIZE];
+    if (size > MR_SIZE_MASK || (MR_SPLIT == MR_RECORDS && size % plan->record_bytes)) {
+        CNC_FAIL("a chunk must be whole records, and under 2 GiB");
+        return;
+    }
+    if (size == 0) {
+        CNC_PUT_TAG(mr_lane_end, job, lane, turn + 1, words, spills, pile);
+        return;
+    }
+    if (!*lack) {
+        CNC_PUT_TAG(mr_wanted, job, c + (int64_t)plan->lanes * plan->ahead);
+        CNC_PUT_TAG(mr_turn, job, lane, turn + 1, words, slices, c + plan->lanes, false, spills,
+                    pile);
+        return;
+    }
+
+    bool must_spill;
+    const int64_t next = cnc_mr_next_table(plan, words, *lack, &must_spill);
+    int64_t next_pile = pile;
+    if (must_spill) {
+        next_pile = cnc_mr_next_pile(pile, pile ? *CNC_GET(mr_piled, job, lane, spills) : 0, words);
+        if (!next_pile)
+            CNC_FAIL("a lane cannot hold so many pairs: the job needs more lanes");
+        CNC_PUT_TAG(mr_renewal, job, lane, turn + 1, words, next, spills + 1, pile, next_pile);
+    } else {
+        CNC_PUT_TAG(mr_renewal, job, lane, turn + 1, words, next, 0, 0, 0);
+    }
+    const int64_t length = CNC_LENGTH(chunk);
+    memcpy(CNC_PUT_N(mr_rest, length, job, lane, turn + 2), chunk, (size_t)length * sizeof *chunk);
+    CNC_PUT_TAG(mr_turn, job, lane, turn + 2, next, slices, c, true, spills + must_spill,
+                next_pile);
+}
+
+CNC_STEP(mr_renew)
+{
+    cnc_mr_clear_table(table, words, plan, full);
+    if (!spilled) {
+        cnc_mr_pour(&mr_rules, full, table, words);
+        return;
+    }
+    if (had_pile != pile) {
+        cnc_mr_clear_table(spilled, pile, NULL, NULL);
+        cnc_mr_pour(&mr_rules, smaller, spilled, pile);
+    }
+    *used = cnc_mr_pour(&mr_rules, full, spilled, pile);
+}
+
+CNC_STEP(mr_deal)
+{
+    const uint64_t *const logs[] = {spilled, table};
+    const int parts = cnc_mr_parts(plan);
+    int64_t lengths[CNC_MR_MAX_PARTS];
+    uint64_t *shares[CNC_MR_MAX_PARTS];
+    cnc_mr_measure_parts(&mr_rules, logs, parts, lengths);
+    for (int part = 0; part < parts; part++)
+        shares[part] = CNC_PUT_N(mr_share, lengths[part], job, part, lane);
+    cnc_mr_deal(&mr_rules, logs, parts, shares);
+}
+
+/* ---- Reducing ---- */
+
+/* Declares `list`, for `free`, with the items of a ranged input. */
+#define MR_LIST(list, range)                                                         \
+    const uint64_t **const list = malloc((size_t)CNC_COUNT(range) * sizeof *(list)); \
+    if (!(list)) {                                                                   \
+        CNC_FAIL("no memory");                                                       \
+        return;                                                                      \
+    }                                                                                \
+    for (int64_t k = 0; k < CNC_COUNT(range); k++)                                   \
+    (list)[k] = CNC_AT(range, k)
+
+/* Frees the pairs. */
+#define MR_PUT_RUN(pairs, b)                                                              \
+    do {                                                                                  \
+        const int64_t length = (int64_t)(pairs).count + CNC_MR_RUN_HEAD;                  \
+        if ((pairs).failure ||                                                            \
+            !cnc_mr_sort(&(pairs), plan->order, CNC_PUT_N(mr_run, length, job, part, b))) \
+            CNC_FAIL("%s", (pairs).failure ? (pairs).failure : "no memory to sort");      \
+        free((pairs).at);                                                                 \
+    } while (0)
+
+/* The arguments after the first name the item. */
+#define MR_PUT_MERGED(range, collection, ...)                           \
+    do {                                                                \
+        int64_t length = CNC_MR_RUN_HEAD;                               \
+        for (int64_t k = 0; k < CNC_COUNT(range); k++)                  \
+            length += (int64_t)CNC_AT(range, k)[CNC_MR_RUN_WORDS];      \
+        uint64_t *merged = CNC_PUT_N(collection, length, __VA_ARGS__);  \
+        MR_LIST(list, range);                                           \
+        if (!cnc_mr_merge(list, CNC_COUNT(range), plan->order, merged)) \
+            CNC_FAIL("no memory to merge");                             \
+        free(list);                                                     \
+    } while (0)
+
+CNC_STEP(mr_group)
+{
+    cnc_mr_groups groups = {0};
+    MR_LIST(logs, shares);
+    cnc_mr_group(&mr_rules, &groups, logs, lanes);
+    free(logs);
+
+    int64_t b = 0;
+    for (int64_t count; (count = cnc_mr_next_batch(&mr_rules, plan, &groups)); b++) {
+        const int64_t words = (int64_t)groups.batch.count;
+        memcpy(CNC_PUT_N(mr_batch, words, job, part, b), groups.batch.at,
+               (size_t)words * sizeof(uint64_t));
+        CNC_PUT_TAG(mr_reduction, job, part, b, words, count);
+    }
+    MR_PUT_RUN(groups.pairs, b);
+    CNC_PUT_TAG(mr_part_end, job, part, b + 1);
+}
+
+CNC_STEP(mr_unpack)
+{
+    cnc_mr_words pairs = cnc_mr_unpack(&mr_rules, batch, reduced, groups);
+    MR_PUT_RUN(pairs, b);
+}
+
+CNC_STEP(mr_collect)
+{
+    MR_PUT_MERGED(pieces, mr_part_run, job, part);
+}
+
+CNC_STEP(mr_finish)
+{
+    MR_PUT_MERGED(pieces, mr_result, job);
+}
+
+/* ---- Reading, in a graph that imports mapreduce.cnc ---- */
+
+#ifdef CNC_STEP_OF_mr_read
+
+CNC_STEP(mr_split)
+{
+    if (!cnc_mr_split(cnc_user, MR_SPLIT, c, before, extent))
+        CNC_FAIL("the input cannot be split");
+}
+
+CNC_STEP(mr_read)
+{
+    void *bytes = MR_PUT_CHUNK(job, c, (size_t)extent->size, extent->input, extent->offset);
+    if (!cnc_mr_read(cnc_user, extent, bytes))
+        CNC_FAIL("the input cannot be read");
+}
+
+#endif
+#endif

@@ -1,0 +1,91 @@
+/* The map step. A chunk is cut into slices, and a device has a thread for each. A part of job.h.
+ *
+ * A slice that meets a full table stops, and leaves a cursor for the next turn: the start of its
+ * record, and how many of that record's pairs are in. */
+#ifndef CNC_STEPS_MAPREDUCE_MAP_H
+#define CNC_STEPS_MAPREDUCE_MAP_H
+
+#include "cnc/steps/mapreduce/emit.h"
+#include "cnc/steps/mapreduce/text.h"
+
+#define MR_FINISHED UINT64_MAX
+
+MR_INLINE void map(struct mr_mapper *, struct mr_bytes);
+
+/* A line loses the return before its newline, and the first of a file its byte-order mark. */
+MR_INLINE struct mr_bytes mr_trim_line(struct mr_mapper *out, struct mr_bytes line)
+{
+    const int mark = out->offset == 0 && (mr_word(line, 0) & 0xFFFFFF) == 0xBFBBEF ? 3 : 0;
+    out->offset += mark;
+    return mr_part(line, mark, line.size - mark - (line.at[line.size - 1] == '\r'));
+}
+
+/* False if the slice must stop here. */
+MR_INLINE bool mr_map_record(struct mr_mapper *out, struct mr_bytes record, int64_t offset)
+{
+    out->offset = offset;
+    out->emitted = 0;
+    if (MR_SPLIT == MR_LINES)
+        record = mr_trim_line(out, record);
+    if (MR_SPLIT != MR_LINES || record.size > 0)
+        map(out, record);
+    out->skipped = 0;
+    return !out->lack && !out->rejected;
+}
+
+/* Returns its new cursor. */
+MR_INLINE uint64_t mr_map_slice(struct mr_mapper *out, CNC_GLOBAL const uint64_t *chunk,
+                                uint32_t slice, uint64_t cursor)
+{
+    const struct mr_bytes bytes = mr_framed(chunk);
+    const int64_t origin = (int64_t)chunk[MR_FRAME_OFFSET];
+    const uint32_t slices = (uint32_t)out->table.words[MR_SLICES];
+    const uint32_t unit = MR_SPLIT == MR_RECORDS ? (uint32_t)out->table.words[MR_RECORD_BYTES] : 64;
+    const uint32_t units = ((uint32_t)bytes.size + unit - 1) / unit;
+    const uint32_t each = (units + slices - 1) / slices;
+    const uint32_t first = min(slice * each, units) * unit;
+    const uint32_t end = min((slice + 1) * each, units) * unit;
+    uint32_t start = max(first, (uint32_t)cursor);
+    out->skipped = (uint32_t)(cursor >> 32);
+    if (start >= end)
+        return MR_FINISHED;
+
+#if MR_SPLIT == MR_RECORDS
+    for (; start < end; start += unit)
+        if (!mr_map_record(out, mr_part(bytes, (int)start, (int)unit), origin + start))
+            return (uint64_t)out->emitted << 32 | start;
+#else
+    struct mr_scanner scanner = mr_scan(MR_SPLIT, bytes, start, end);
+    for (int size; mr_scan_on(MR_SPLIT, &scanner, &start, &size);)
+        if (!mr_map_record(out, mr_part(bytes, (int)start, size), origin + start))
+            return (uint64_t)out->emitted << 32 | start;
+#endif
+    return MR_FINISHED;
+}
+
+#if CNC_ON_DEVICE
+#define MR_EACH_SLICE(slice, slices) CNC_FOR (slice, slices)
+#else /* one worker, so that the table needs no atomics: the lanes keep the others busy */
+#define MR_EACH_SLICE(slice, slices) CNC_ONCE for (int slice = 0; slice < (slices); slice++)
+#endif
+
+CNC_STEP(mr_map)
+{
+    const struct mr_table opened = mr_open_table(table, words);
+    MR_EACH_SLICE (slice, slices) {
+        CNC_GLOBAL uint64_t *cursor = table + MR_TABLE_HEAD + slice;
+        const int64_t input = (int64_t)chunk[MR_FRAME_INPUT];
+        const uint64_t dice = mr_mix((uint64_t)turn << 32, (uint64_t)slice);
+        struct mr_mapper out = {mr_framed(shared), input, 0, opened, 0, 0, 0, dice, false, false};
+        *cursor = mr_map_slice(&out, chunk, (uint32_t)slice, again ? *cursor : 0);
+        if (out.lack)
+            CNC_ATOMIC_MAX(lack, out.lack);
+        if (out.wrong_size)
+            CNC_FAIL("map emitted a negative size, or a value that is not an MR_COMBINE");
+        else if (out.rejected)
+            CNC_FAIL("map rejected the record at byte %ld of input %ld", (long)out.offset,
+                     (long)input);
+    }
+}
+
+#endif

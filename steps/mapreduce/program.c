@@ -1,0 +1,218 @@
+/* The host's side of mapreduce.cnc. One copy of this code serves every graph that imports it, so it
+ * finds the collections by name. */
+#include "steps/mapreduce/program.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "cnc/steps/mapreduce/bytes.h"
+
+enum { KIB = 1024, MIB = 1024 * KIB, GIB = 1024 * MIB };
+
+/* A graph holds the shared data and the result of each run, so past this it is made anew. */
+enum { MOST_KEPT_BYTES = 64 * MIB };
+
+bool cnc_mr_fail(cnc_mr *job, cnc_status status, const char *format, ...)
+{
+    /* The host reads the message only after the run, which orders it. */
+    cnc_status none = CNC_OK;
+    if (!atomic_compare_exchange_strong(&job->status, &none, status))
+        return false;
+    va_list args;
+    va_start(args, format);
+    vsnprintf(job->message, sizeof job->message, format, args);
+    va_end(args);
+    return false;
+}
+
+/* ---- Sizes that suit the machine and the input ---- */
+
+static size_t clamp(size_t value, size_t least, size_t most)
+{
+    return min(max(value, least), most);
+}
+
+/* A stream counts as long. */
+static size_t input_bytes(const cnc_mr *job)
+{
+    size_t total = 0;
+    for (int64_t k = 0; k < job->input_count; k++)
+        total += job->inputs[k].size < 0 ? GIB : (size_t)job->inputs[k].size;
+    return total;
+}
+
+static bool maps_on_cores(const char *devices)
+{
+    return !devices || !*devices || strcasestr(devices, "auto") || strcasestr(devices, "cpu") ||
+           strcasestr(devices, "openmp");
+}
+
+/* A core wants a lane of its own, and a chunk and a table that stay in its caches. A device wants
+ * two lanes, to map in one while the other's chunk travels, and a table that need not come home to
+ * grow. With the shared data, a chunk and a table must fit in its memory. */
+static void choose_settings(cnc_mr *job)
+{
+    const cnc_options *options = cnc_graph_options(job->graph);
+    const cnc_stats *stats = cnc_graph_stats(job->graph);
+    const bool on_cores = maps_on_cores(options->devices);
+    const bool is_named = options->devices && !strcasestr(options->devices, "auto") &&
+                          !strcasestr(options->devices, "openmp");
+    const int devices = is_named ? stats->device_count - 1 : 0;
+    const size_t memory = options->device_memory ? options->device_memory : (size_t)4 * GIB;
+    const size_t total = input_bytes(job);
+
+    cnc_mr_settings *s = &job->settings;
+    *s = job->asked;
+    if (!s->lanes)
+        s->lanes = max((on_cores ? stats->workers : 0) + 2 * devices, 1);
+    if (!s->ahead)
+        s->ahead = on_cores ? 2 : 4;
+    if (!s->chunk_bytes)
+        s->chunk_bytes = clamp(total / (size_t)(max(s->lanes, 1) * (on_cores ? 4 : 1)) + 1, KIB,
+                               clamp(memory / 16, KIB, on_cores ? 2 * MIB : 8 * MIB));
+    s->chunk_bytes = min(s->chunk_bytes, (size_t)GIB);
+    if (!s->slices) {
+        const size_t least = on_cores ? 512 : 128;
+        const size_t slice = s->record_bytes ? max(s->record_bytes, least / 32) : least;
+        s->slices = (int)clamp(s->chunk_bytes / slice + 1, 1, on_cores ? 4 * KIB : 64 * KIB);
+    }
+    if (!s->largest_table_bytes)
+        s->largest_table_bytes = clamp(memory / 4, 1, GIB);
+    if (!s->first_table_bytes && !on_cores)
+        s->first_table_bytes = clamp(total / 16, MIB, 64 * MIB);
+}
+
+/* ---- The graph ---- */
+
+/* Each is -1 if the graph has no such collection. */
+static int items_named(const cnc_mr *job, const char *name)
+{
+    int k = job->type.items_count - 1;
+    while (k >= 0 && strcmp(job->type.items[k].name, name) != 0)
+        k--;
+    return k;
+}
+
+static int tags_named(const cnc_mr *job, const char *name)
+{
+    int k = job->type.tags_count - 1;
+    while (k >= 0 && strcmp(job->type.tags[k].name, name) != 0)
+        k--;
+    return k;
+}
+
+static void pass_on_progress(const cnc_progress *progress, void *user)
+{
+    const cnc_mr *job = user;
+    job->progress(progress, job->user);
+}
+
+cnc_mr *cnc_mr_open(const cnc_graph_type *type, const cnc_mr_settings *settings,
+                    const cnc_options *options, size_t options_size)
+{
+    cnc_mr *job = calloc(1, sizeof *job);
+    if (!job)
+        return NULL;
+    job->type = *type;
+    job->type.lay_out = NULL; /* the inputs are this process's own, so under MPI it runs alone */
+    job->descriptor = -1;
+    if (settings)
+        job->asked = *settings;
+    if (options)
+        memcpy(&job->options, options, min(options_size, sizeof *options));
+    job->progress = job->options.progress;
+    job->user = job->options.user;
+    job->options.progress = job->progress ? pass_on_progress : NULL;
+    job->options.user = job;
+
+    job->graph = cnc_graph_create(&job->type, NULL, &job->options);
+    if (type->version == CNC_GLUE_VERSION && items_named(job, "mr_extent") < 0)
+        cnc_mr_fail(job, CNC_ERR_USAGE, "the graph %s does not import mapreduce.cnc", type->name);
+    return job;
+}
+
+void cnc_mr_close(cnc_mr *job)
+{
+    if (!job)
+        return;
+    cnc_graph_destroy(job->graph);
+    cnc_mr_drop_inputs(job);
+    free(job->inputs);
+    free(job);
+}
+
+void cnc_mr_share(cnc_mr *job, const void *data, size_t size)
+{
+    if (!job)
+        return;
+    if (size > INT32_MAX || (size > 0 && !data))
+        cnc_mr_fail(job, CNC_ERR_USAGE, "the shared data must be under 2 GiB, and not null");
+    job->shared = data;
+    job->shared_size = size;
+}
+
+static void put_job(cnc_mr *job, const int64_t *key)
+{
+    const int64_t words = cnc_mr_frame_words(job->shared_size);
+    uint64_t *shared = malloc((size_t)words * sizeof *shared);
+    if (!shared) {
+        cnc_mr_fail(job, CNC_ERR_MEMORY, "no memory for the shared data");
+        return;
+    }
+    void *room = cnc_mr_frame(shared, job->shared_size, 0, 0);
+    if (job->shared_size > 0)
+        memcpy(room, job->shared, job->shared_size);
+    choose_settings(job);
+    cnc_graph_put(job->graph, items_named(job, "mr_shared"), key, shared, words);
+    cnc_graph_put(job->graph, items_named(job, "mr_settings"), key, &job->settings, 1);
+    cnc_graph_put_tag(job->graph, tags_named(job, "mr_start"), key);
+    free(shared);
+}
+
+static void run_job(cnc_mr *job)
+{
+    if (job->kept_bytes > MOST_KEPT_BYTES) {
+        cnc_graph_destroy(job->graph);
+        job->graph = cnc_graph_create(&job->type, NULL, &job->options);
+        job->kept_bytes = 0;
+    }
+    const int64_t key[] = {job->runs++};
+    if (!*cnc_graph_error(job->graph))
+        put_job(job, key);
+    const cnc_status status = cnc_graph_run(job->graph);
+    if (status != CNC_OK) {
+        cnc_mr_fail(job, status, "%s", cnc_graph_error(job->graph));
+        return;
+    }
+    job->result = cnc_graph_get(job->graph, items_named(job, "mr_result"), key);
+    if (job->result)
+        job->kept_bytes += job->shared_size + job->result[CNC_MR_RUN_WORDS] * sizeof(uint64_t);
+}
+
+cnc_status cnc_mr_run(cnc_mr *job)
+{
+    if (!job)
+        return CNC_ERR_MEMORY;
+    job->result = NULL;
+    if (job->status == CNC_OK)
+        run_job(job);
+    cnc_mr_drop_inputs(job);
+    cnc_mr_share(job, NULL, 0);
+    return job->status;
+}
+
+const char *cnc_mr_error(const cnc_mr *job)
+{
+    return job ? job->message : "no memory for the job";
+}
+
+const uint64_t *cnc_mr_result(const cnc_mr *job)
+{
+    return job ? job->result : NULL;
+}
+
+const cnc_stats *cnc_mr_stats(cnc_mr *job)
+{
+    return cnc_graph_stats(job ? job->graph : NULL);
+}

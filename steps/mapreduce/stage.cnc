@@ -1,0 +1,106 @@
+// MapReduce as one stage of a graph. The importer puts <mr_start>, [mr_settings] and [mr_shared],
+// answers each <mr_wanted> with an [mr_chunk], and reads [mr_result]. It may run many jobs.
+//
+// Chunk c goes to lane c % lanes. A lane is a chain of map steps that update one hash table, which
+// stays wherever they run. At the end each lane deals its keys into parts by their hash, and each
+// part is grouped, reduced and sorted by itself.
+
+$include "cnc/steps/mapreduce/mapreduce.h";
+
+// ---- For the importer ----
+
+<mr_start : job>;
+<mr_wanted : job, c> unique;
+[struct cnc_mr_settings mr_settings : job] refcount=1;
+[uint64_t mr_shared[] : job];
+[uint64_t mr_chunk[] : job, c] refcount=2;          // empty after the last
+[uint64_t mr_result[] : job];
+
+// ---- Mapping ----
+
+[struct cnc_mr_settings mr_plan : job];             // with the defaults filled in
+[uint64_t mr_table[words] : job, lane, turn, words] refcount=1;
+[uint64_t mr_lack : job, lane, turn] zeroed, refcount=1;    // the words of a pair that did not fit
+[uint64_t mr_rest[] : job, lane, turn] refcount=2;  // a chunk that is not finished
+[uint64_t mr_pile[words] : job, lane, spills, words] refcount=1;    // a table that stays on the host
+[uint64_t mr_piled : job, lane, spills] refcount=1; // the words in use there
+
+<mr_turn : job, lane, turn, words, slices, c, again, spills, pile> unique;
+<mr_renewal : job, lane, turn, had, words, spills, had_pile, pile> unique;
+<mr_lane_end : job, lane, turn, words, spills, pile> unique;
+
+<mr_start> :: (mr_begin);
+<mr_turn> :: {mr_map}, (mr_steer);
+<mr_renewal> :: (mr_renew);
+<mr_lane_end> :: (mr_deal);
+
+(mr_begin : job)
+    <- [settings @ mr_settings : job]
+    -> [plan @ mr_plan : job], <mr_wanted>, <mr_renewal>, <mr_turn>, <mr_part>, <mr_job_end>;
+
+{mr_map : job, lane, turn, words, slices, c, again, spills, pile} parallel=grid(slices);
+{mr_map : job, lane, turn, words, slices, c, again, spills, pile}
+    <- $if (again) { [chunk @ mr_rest : job, lane, turn] } $else { [chunk @ mr_chunk : job, c] },
+       [shared @ mr_shared : job], [old @ mr_table : job, lane, turn, words]
+    -> [table @ mr_table : job, lane, turn + 1, words] $update(old),
+       [lack @ mr_lack : job, lane, turn];
+
+// Goes on to the next chunk, or makes room for the rest of this one, or ends the lane.
+(mr_steer : job, lane, turn, words, slices, c, again, spills, pile)
+    <- $if (again) { [chunk @ mr_rest : job, lane, turn] } $else { [chunk @ mr_chunk : job, c] },
+       [lack @ mr_lack : job, lane, turn], [plan @ mr_plan : job], [mr_piled]
+    -> [mr_rest], <mr_wanted>, <mr_turn>, <mr_renewal>, <mr_lane_end>;
+
+// Makes a table. The full one before it is poured into the pile, or without one into the new table.
+(mr_renew : job, lane, turn, had, words, spills, had_pile, pile)
+    <- [plan @ mr_plan : job], [full @ mr_table : job, lane, turn, had] $when(had > 0),
+       [same @ mr_pile : job, lane, spills - 1, pile] $when(had_pile > 0 && had_pile == pile),
+       [smaller @ mr_pile : job, lane, spills - 1, had_pile] $when(had_pile > 0 && had_pile < pile)
+    -> [table @ mr_table : job, lane, turn + 1, words],
+       [spilled @ mr_pile : job, lane, spills, pile] $when(pile > 0) $update(same),
+       [used @ mr_piled : job, lane, spills] $when(pile > 0);
+
+(mr_deal : job, lane, turn, words, spills, pile)
+    <- [plan @ mr_plan : job], [table @ mr_table : job, lane, turn, words],
+       [spilled @ mr_pile : job, lane, spills, pile] $when(pile > 0)
+    -> [mr_share];
+
+// ---- Reducing ----
+
+[uint64_t mr_share[] : job, part, lane] refcount=1;
+[uint64_t mr_batch[] : job, part, b] refcount=2;    // whole groups, few enough for a device
+[uint64_t mr_reduced[words] : job, part, b, words] refcount=1;
+[uint64_t mr_run[] : job, part, b] refcount=1;      // pairs, in order
+[uint64_t mr_part_run[] : job, part] refcount=1;
+
+<mr_part : job, part, lanes> unique;
+<mr_reduction : job, part, b, words, groups> unique;
+<mr_part_end : job, part, runs> unique;
+<mr_job_end : job, parts> unique;
+
+<mr_part> :: (mr_group);
+<mr_reduction> :: {mr_reduce}, (mr_unpack);
+<mr_part_end> :: (mr_collect);
+<mr_job_end> :: (mr_finish);
+
+(mr_group : job, part, lanes)
+    <- [plan @ mr_plan : job], [shares @ mr_share : job, part, {0..lanes}]
+    -> [mr_batch], [mr_run], <mr_reduction>, <mr_part_end>;
+
+{mr_reduce : job, part, b, words, groups} parallel=grid(groups);
+{mr_reduce : job, part, b, words, groups}
+    <- [batch @ mr_batch : job, part, b]
+    -> [reduced @ mr_reduced : job, part, b, words];
+
+(mr_unpack : job, part, b, words, groups)
+    <- [plan @ mr_plan : job], [batch @ mr_batch : job, part, b],
+       [reduced @ mr_reduced : job, part, b, words]
+    -> [mr_run];
+
+(mr_collect : job, part, runs)
+    <- [plan @ mr_plan : job], [pieces @ mr_run : job, part, {0..runs}]
+    -> [mr_part_run];
+
+(mr_finish : job, parts)
+    <- [plan @ mr_plan : job], [pieces @ mr_part_run : job, {0..parts}]
+    -> [mr_result];
