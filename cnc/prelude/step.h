@@ -1,6 +1,7 @@
 /* The macros of step code, as a device runs it. ../step.h is the same for a CPU. */
 
 #define CNC_ON_DEVICE 1
+#define CNC_UNUSED __attribute__((unused))
 
 #define CNC_STEP(name) CNC_STEP_OF_##name
 #define CNC_TAG(k) (cnc_tag[k])

@@ -56,9 +56,15 @@ MR_INLINE uint64_t mr_word(struct mr_bytes bytes, uint32_t k)
     uint64_t word = 0;
 #if !CNC_ON_DEVICE
     if (!bytes.own) { /* without a branch on the size, which no processor predicts */
-        const int half = 4 * min(max(left, 0), 8);
+        static const uint8_t ones_then_zeros[16] = {255, 255, 255, 255, 255, 255, 255, 255};
+        uint64_t mask;
+        memcpy(&mask, ones_then_zeros + 8 - min(max(left, 0), 8), sizeof mask);
         memcpy(&word, bytes.at + 8 * (size_t)k, sizeof word);
-        return word & ~(UINT64_MAX << half << half);
+        return word & mask;
+    }
+    if (left >= 8) {
+        memcpy(&word, bytes.own + 8 * (size_t)k, sizeof word);
+        return word;
     }
 #endif
     CNC_UNROLL(8)

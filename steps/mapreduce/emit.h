@@ -4,6 +4,8 @@
 
 #include "cnc/steps/mapreduce/table.h"
 
+struct mr_queue;
+
 /* One thread's view of the job. */
 struct mr_mapper {
     struct mr_bytes shared;
@@ -11,6 +13,7 @@ struct mr_mapper {
 
     /* The rest is the library's. */
     struct mr_table table;
+    struct mr_queue *queue;
     uint32_t emitted; /* by this record */
     uint32_t skipped; /* of those, by an earlier turn */
     uint64_t lack;    /* the words of the pair that did not fit */
@@ -179,19 +182,80 @@ MR_INLINE bool mr_add_to(struct mr_mapper *out, uint32_t first, CNC_UNUSED const
 
 #endif
 
-MR_INLINE bool mr_add(struct mr_mapper *out, struct mr_bytes key_bytes, struct mr_bytes value)
+MR_INLINE bool mr_add_now(struct mr_mapper *out, const struct mr_key *key, struct mr_bytes value)
 {
     const struct mr_table *table = &out->table;
-    const struct mr_key key = mr_key_of(key_bytes);
     uint32_t slot, block = 0;
-    const uint32_t first = mr_find(table, &key, key.hash, MR_CELL_WORDS, &slot);
+    const uint32_t first = mr_find(table, key, key->hash, MR_CELL_WORDS, &slot);
     if (!first)
-        return mr_add_entry(table, &key, value, key.hash, slot);
+        return mr_add_entry(table, key, value, key->hash, slot);
     if (MR_BLOCK_WORDS(value) && !(block = mr_allocate(table, MR_BLOCK_WORDS(value))))
         return false;
     const union mr_cell more = mr_make_cell(table, value, block);
-    return mr_add_to(out, first, &key, value, &more);
+    return mr_add_to(out, first, key, value, &more);
 }
+
+/* ---- The queue. A device hides the latency of memory behind other threads, and a core by fetching
+ * the slots and entries of many pairs at once. A pair waits only if it is sure to fit. ---- */
+
+#if !CNC_ON_DEVICE && defined(MR_COMBINE)
+
+enum { MR_QUEUE_LENGTH = MR_CELL_WORDS <= 8 ? 64 : 1 };
+
+struct mr_queue {
+    uint32_t count;
+    struct mr_waiting {
+        uint64_t first, second, hash;
+        int key_size;
+        union mr_cell cell;
+    } at[MR_QUEUE_LENGTH];
+};
+
+static __attribute__((noinline)) void mr_flush(struct mr_table table, struct mr_queue *queue)
+{
+    struct mr_mapper out = {.table = table};
+    const struct mr_waiting *const end = queue->at + queue->count;
+    for (const struct mr_waiting *w = queue->at; w < end; w++) {
+        const uint64_t *entry =
+            table.words + (table.slots[mr_home(&table, w->hash)] & table.place_mask);
+        __builtin_prefetch(entry);
+        __builtin_prefetch(entry + MR_CELL_WORDS + 2);
+    }
+    for (const struct mr_waiting *w = queue->at; w < end; w++) {
+        const struct mr_key key = {mr_own(w, min(w->key_size, MR_SHORT_KEY)), w->first, w->second,
+                                   w->hash};
+        mr_add_now(&out, &key, MR_OWN(w->cell.words));
+    }
+    queue->count = 0;
+}
+
+MR_INLINE bool mr_add(struct mr_mapper *out, const struct mr_key *key, struct mr_bytes value)
+{
+    const struct mr_table *table = &out->table;
+    struct mr_queue *queue = out->queue;
+    if (key->bytes.size > MR_SHORT_KEY ||
+        table->words[MR_USED] + MR_QUEUE_LENGTH * mr_entry_words(0, MR_CELL_WORDS) > table->end) {
+        mr_flush(*table, queue);
+        return mr_add_now(out, key, value);
+    }
+    __builtin_prefetch(table->slots + mr_home(table, key->hash));
+    queue->at[queue->count] = (struct mr_waiting){key->first, key->second, key->hash,
+                                                  key->bytes.size, mr_make_cell(table, value, 0)};
+    if (++queue->count == MR_QUEUE_LENGTH)
+        mr_flush(*table, queue);
+    return true;
+}
+
+#else
+
+struct mr_queue {
+    uint32_t count;
+};
+
+#define mr_flush(table, queue) ((void)0)
+#define mr_add mr_add_now
+
+#endif
 
 /* When the table is full the record is mapped again later, and the pairs that are in are skipped.
  */
@@ -204,9 +268,10 @@ MR_INLINE void mr_emit(struct mr_mapper *out, struct mr_bytes key, struct mr_byt
 #endif
     if (!is_sound)
         out->rejected = out->wrong_size = true;
-    else if (out->lack)
+    if (!is_sound || out->lack)
         return;
-    else if (out->emitted < out->skipped || mr_add(out, key, value))
+    const struct mr_key hashed = mr_key_of(key);
+    if (out->emitted < out->skipped || mr_add(out, &hashed, value))
         out->emitted++;
     else
         out->lack = (uint64_t)mr_entry_words(key.size, MR_CELL_WORDS) + MR_BLOCK_WORDS(value);

@@ -63,20 +63,23 @@ MR_INLINE uint64_t mr_map_slice(struct mr_mapper *out, CNC_GLOBAL const uint64_t
     return MR_FINISHED;
 }
 
+/* On the CPU one worker does it all, so the table needs no atomics. Lanes keep the others busy. */
 #if CNC_ON_DEVICE
 #define MR_EACH_SLICE(slice, slices) CNC_FOR (slice, slices)
-#else /* one worker, so that the table needs no atomics: the lanes keep the others busy */
+#else
 #define MR_EACH_SLICE(slice, slices) CNC_ONCE for (int slice = 0; slice < (slices); slice++)
 #endif
 
 CNC_STEP(mr_map)
 {
     const struct mr_table opened = mr_open_table(table, words);
+    const int64_t input = (int64_t)chunk[MR_FRAME_INPUT];
+    struct mr_queue queue;
+    queue.count = 0;
     MR_EACH_SLICE (slice, slices) {
         CNC_GLOBAL uint64_t *cursor = table + MR_TABLE_HEAD + slice;
-        const int64_t input = (int64_t)chunk[MR_FRAME_INPUT];
         const uint64_t dice = mr_mix((uint64_t)turn << 32, (uint64_t)slice);
-        struct mr_mapper out = {mr_framed(shared), input, 0, opened, 0, 0, 0, dice, false, false};
+        struct mr_mapper out = {mr_framed(shared), input, 0, opened, &queue, 0, 0, 0, dice, 0, 0};
         *cursor = mr_map_slice(&out, chunk, (uint32_t)slice, again ? *cursor : 0);
         if (out.lack)
             CNC_ATOMIC_MAX(lack, out.lack);
@@ -86,6 +89,7 @@ CNC_STEP(mr_map)
             CNC_FAIL("map rejected the record at byte %ld of input %ld", (long)out.offset,
                      (long)input);
     }
+    mr_flush(opened, &queue);
 }
 
 #endif

@@ -59,6 +59,9 @@ CNC_FUNC struct mr_table mr_open_table(CNC_GLOBAL uint64_t *words, int64_t lengt
 
 /* ---- Keys ---- */
 
+/* The bytes of `first` and `second`, which are all of most keys. */
+enum { MR_SHORT_KEY = 16 };
+
 struct mr_key {
     struct mr_bytes bytes;
     uint64_t first, second, hash;
@@ -88,7 +91,7 @@ MR_INLINE int mr_size_in(uint64_t tag)
 
 MR_INLINE uint32_t mr_entry_words(int key_size, uint32_t cell_words)
 {
-    return 1 + cell_words + (key_size <= 16 ? 2 : mr_words_for(key_size));
+    return 1 + cell_words + (key_size <= MR_SHORT_KEY ? 2 : mr_words_for(key_size));
 }
 
 MR_INLINE uint32_t mr_value_words(int size)
@@ -130,6 +133,11 @@ MR_INLINE void mr_write_entry(CNC_GLOBAL uint64_t *entry, const struct mr_key *k
 
 /* ---- The index, which is at most half full ---- */
 
+MR_INLINE uint32_t mr_home(const struct mr_table *table, uint64_t hash)
+{
+    return (uint32_t)((hash >> 32) * table->slot_count >> 32);
+}
+
 MR_INLINE bool mr_has_key(CNC_GLOBAL const MR_RACY uint64_t *entry, const struct mr_key *key,
                           uint32_t cell_words)
 {
@@ -148,8 +156,7 @@ MR_INLINE uint32_t mr_find(const struct mr_table *table, const struct mr_key *ke
                            uint32_t cell_words, uint32_t *slot)
 {
     CNC_GLOBAL const MR_RACY uint32_t *slots = table->slots;
-    for (*slot = (uint32_t)((hash >> 32) * table->slot_count >> 32);;
-         *slot = *slot + 1 < table->slot_count ? *slot + 1 : 0) {
+    for (*slot = mr_home(table, hash);; *slot = *slot + 1 < table->slot_count ? *slot + 1 : 0) {
         const uint32_t found = slots[*slot], place = found & table->place_mask;
         if (!found || ((found ^ (uint32_t)hash) <= table->place_mask &&
                        mr_has_key(table->words + place, key, cell_words)))

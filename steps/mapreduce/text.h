@@ -24,6 +24,22 @@ MR_INLINE uint64_t mr_inside_word(int split, uint64_t word)
     return (inside & MR_EACH_BYTE(0x80)) * 0x0002040810204081UL >> 56;
 }
 
+/* The same for two words. */
+MR_INLINE uint64_t mr_inside_words(int split, CNC_GLOBAL const uint64_t *words)
+{
+#if !CNC_ON_DEVICE && defined(__SSE2__)
+    typedef char mr_vector __attribute__((vector_size(16)));
+    mr_vector bytes;
+    memcpy(&bytes, words, sizeof bytes);
+    const mr_vector outside =
+        (mr_vector)(split == MR_WORDS ? (bytes == ' ') | ((bytes >= '\t') & (bytes <= '\r'))
+                                      : bytes == '\n');
+    return (uint16_t)~__builtin_ia32_pmovmskb128(outside);
+#else
+    return mr_inside_word(split, words[0]) | mr_inside_word(split, words[1]) << 8;
+#endif
+}
+
 /* The same for the 64 bytes from `base`, a multiple of 64. */
 MR_INLINE uint64_t mr_inside_block(int split, struct mr_bytes text, uint32_t base)
 {
@@ -31,9 +47,9 @@ MR_INLINE uint64_t mr_inside_block(int split, struct mr_bytes text, uint32_t bas
         return 0;
     CNC_GLOBAL const uint64_t *words = (CNC_GLOBAL const uint64_t *)(text.at + base);
     uint64_t inside = 0;
-    CNC_UNROLL(8)
-    for (int k = 0; k < 8; k++)
-        inside |= mr_inside_word(split, words[k]) << 8 * k;
+    CNC_UNROLL(4)
+    for (int k = 0; k < 8; k += 2)
+        inside |= mr_inside_words(split, words + k) << 8 * k;
     const uint32_t left = (uint32_t)text.size - base;
     return left < 64 ? inside & (((uint64_t)1 << left) - 1) : inside;
 }
@@ -41,12 +57,10 @@ MR_INLINE uint64_t mr_inside_block(int split, struct mr_bytes text, uint32_t bas
 /* `bits` is not 0. */
 MR_INLINE uint32_t mr_lowest_bit(uint64_t bits)
 {
-#if !CNC_ON_DEVICE
-    return (uint32_t)__builtin_ctzll(bits);
-#elif defined(__CUDACC__)
+#if CNC_ON_DEVICE && defined(__CUDACC__)
     return (uint32_t)__ffsll((long long)bits) - 1;
 #else
-    return 63 - (uint32_t)clz(bits & -bits);
+    return (uint32_t)__builtin_ctzl(bits);
 #endif
 }
 
