@@ -26,10 +26,11 @@ CNC_FUNC struct band_view view_band(floats cells, floats above, floats below, in
 
 CNC_FUNC struct cross cross_at(struct band_view view, int y, int x)
 {
-    const floats at = view.cells + (y * view.columns + x);
-    const struct cross cross = {*at, y > 0 ? at[-view.columns] : view.row_above[x],
-                                y < view.rows - 1 ? at[view.columns] : view.row_below[x],
-                                x > 0 ? at[-1] : *at, x < view.columns - 1 ? at[1] : *at};
+    const floats row = view.cells + y * view.columns, at = row + x;
+    const floats north = y > 0 ? row - view.columns : view.row_above;
+    const floats south = y < view.rows - 1 ? row + view.columns : view.row_below;
+    const struct cross cross = {*at, north[x], south[x], x > 0 ? at[-1] : *at,
+                                x < view.columns - 1 ? at[1] : *at};
     return cross;
 }
 
