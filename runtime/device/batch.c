@@ -91,13 +91,13 @@ static bool suits(const struct batch *batch, struct shape shape)
                               4 * (batch->blocks + shape.blocks) + SPARE_BLOCKS);
 }
 
-/* Starting a block costs as much as a few iterations. So once the device is full several times
- * over, threads take more iterations each. */
+/* Starting a block costs as much as a few iterations. So once the device is full, threads take
+ * more iterations each. */
 static int blocks_per_grid(const struct batch *batch)
 {
     const cnc_device *device = batch->device;
     int64_t waves = batch->blocks / full_blocks(device, batch->shape.threads);
-    int64_t share = !device->id->info.is_gpu ? waves / 4 : waves < 16 ? waves / 4 : 4;
+    int64_t share = !device->id->info.is_gpu ? waves / 4 : waves < 4 ? waves + 1 : 4;
     share = larger(share, 1);
     return (int)((batch->shape.blocks + share - 1) / share);
 }
