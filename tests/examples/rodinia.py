@@ -8,7 +8,7 @@ import unittest
 from pathlib import Path
 from unittest import mock
 
-from on_device import KIND, DeviceTest, command, cpu_only, main
+from on_device import KIND, LAUNCHER, DeviceTest, command, cpu_only, main
 from rodinia_files import avi, numbers
 
 REFERENCES = Path(os.environ.get("REFERENCES", "references")).resolve()
@@ -75,7 +75,8 @@ class Generated(Rodinia):
 
     def test_demo_says_where_it_ran(self) -> None:
         report = self.output(command("hotspot", "--demo 37 1 9 --band=5"))
-        self.assertRegex(report, f"agrees with a serial loop\nran 72 steps on {KIND}.*\ntook ")
+        steps = r"\d+" if LAUNCHER else 72  # the bands depend on the ranks
+        self.assertRegex(report, f"agrees with a serial loop\nran {steps} steps on {KIND}.*\ntook ")
 
 
 @cpu_only
