@@ -98,9 +98,10 @@ static void tend_waves(cnc_pump *pump, cnc_agent *agent, double now)
     pump->looked_at = now;
     if (pump->waving && pump->ranks->team.mpi->test(&pump->request, NULL)) {
         pump->waving = false;
+        pump->wave_at =
+            now; /* as on the other ranks, so that none has the next one open for long */
         judge_wave(pump);
     } else if (!pump->waving && (quiet || now > pump->wave_at + WAVE_SECONDS)) {
-        pump->wave_at = now;
         join_wave(pump, agent);
     }
 }
@@ -189,10 +190,9 @@ static void wait_for_outbox(cnc_pump *pump, cnc_agent *agent)
     pump->blocked--;
 }
 
-static void between_steps(cnc_chore *chore, cnc_agent *agent)
+static void between_steps(cnc_chore *chore, cnc_agent *agent, double now)
 {
     cnc_pump *pump = (cnc_pump *)chore;
-    double now = cnc_now();
     bool has_letters = atomic_load_explicit(&pump->ranks->outbox.unsent, memory_order_relaxed);
     if (((has_letters && now > load(&pump->sent_at) + SEND_SECONDS) ||
          now > load(&pump->polled_at) + POLL_SECONDS) &&

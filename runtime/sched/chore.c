@@ -2,7 +2,10 @@
 #include "runtime/base/clock.h"
 #include "runtime/sched/crew.h"
 
-#define SEARCH_SECONDS 200e-6 /* before a searcher leaves it to the others */
+#define SEARCH_SECONDS 200e-6     /* before a searcher leaves it to the others */
+#define SHORT_STEP_SECONDS 0.5e-6 /* beside which reading the clock matters */
+
+enum { LONGEST_GAP = 7 };
 
 void cnc_sched_set_chore(cnc_sched *sched, cnc_chore *chore)
 {
@@ -27,6 +30,17 @@ void cnc_sched_relent(cnc_sched *sched)
 {
     if (cnc_sched_has_ranges(sched))
         cnc_intake_relent(&sched->intake);
+}
+
+void cnc_worker_attend(cnc_worker *worker, int step)
+{
+    double now = cnc_now();
+    bool are_short = now - worker->attended_at < SHORT_STEP_SECONDS * worker->unattended;
+    worker->chore_gap = are_short && step == worker->chore_step ? LONGEST_GAP : 0;
+    worker->chore_step = step;
+    worker->unattended = 0;
+    worker->attended_at = now;
+    worker->sched->chore->between_steps(worker->sched->chore, worker->agent, now);
 }
 
 bool cnc_worker_search_with_chore(cnc_worker *worker, cnc_instance **stolen)

@@ -30,6 +30,10 @@ typedef struct cnc_worker {
     int victim;       /* where its last search ended */
     double stolen_at; /* or 0, if its work now was not stolen */
     double patience;  /* how long an instance must have lain before it is worth stealing */
+
+    /* It attends to a chore after each instance, except that a few very short ones go together. */
+    int unattended, chore_gap, chore_step;
+    double attended_at;
 } cnc_worker;
 
 struct cnc_sched {
@@ -80,6 +84,8 @@ bool cnc_crew_has_ready(const cnc_sched *sched);
 /* One attempt. True as a busy worker. */
 bool cnc_worker_look(cnc_worker *worker, cnc_instance **stolen);
 
+/* chore.c: after an instance of `step`. */
+void cnc_worker_attend(cnc_worker *worker, int step);
 /* chore.c: the rest of cnc_worker_search, where there is a chore. */
 bool cnc_worker_search_with_chore(cnc_worker *worker, cnc_instance **stolen);
 

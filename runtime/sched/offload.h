@@ -27,8 +27,8 @@ void cnc_sched_submit(cnc_sched *sched, cnc_agent *agent);
 /* Work that workers do besides steps: exchanging messages with other ranks. With a chore, each run
  * begins with one hold, which is the chore's to release. */
 typedef struct cnc_chore {
-    /* After each instance. It may add to what is ready in the agent. */
-    void (*between_steps)(struct cnc_chore *chore, cnc_agent *agent);
+    /* After an instance, or a few short ones. It may add to what is ready in the agent. */
+    void (*between_steps)(struct cnc_chore *chore, cnc_agent *agent, double now);
     /* Again and again, by a worker that has found nothing to do since then; it may pause. True if
      * it has given the agent work, and held the run for that. The first worker never sleeps. */
     bool (*when_idle)(struct cnc_chore *chore, cnc_agent *agent, double since);

@@ -133,12 +133,14 @@ void cnc_worker_work(cnc_worker *worker, cnc_instance *first)
     for (cnc_instance *next = first; !cnc_store_failed(store); next = NULL) {
         if (!next && !(next = choose_next(worker)))
             break;
-        if (__builtin_expect(track != NULL, 0) && !cnc_track_skips(track, next->step))
+        int step = next->step;
+        if (__builtin_expect(track != NULL, 0) && !cnc_track_skips(track, step))
             run_timed(worker, next);
         else
             run(worker, next);
-        if (__builtin_expect(chore != NULL, 0))
-            chore->between_steps(chore, worker->agent);
+        if (__builtin_expect(chore != NULL, 0) &&
+            (++worker->unattended > worker->chore_gap || step != worker->chore_step))
+            cnc_worker_attend(worker, step);
     }
     if (track)
         cnc_track_pause(track, worker->agent);

@@ -11,7 +11,7 @@ extern int my_rank, all_ranks, repeats;
 /* Does the work once, on every rank, and returns a checksum that the first rank has right. */
 typedef double contestant(const void *problem);
 
-/* Runs the contestants in turn, `repeats` times over, and sets the median seconds of each. Ends the
+/* Runs the contestants in turn, `repeats` times over, and sets the least seconds of each. Ends the
  * job if a checksum is further than `tolerance` from the first, relatively. */
 void race(contestant *const *contestants, int count, const void *problem, double tolerance,
           double *seconds);

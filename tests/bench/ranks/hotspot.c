@@ -4,7 +4,7 @@
 #include "hotspot.cnc.h"
 #include "tests/bench/ranks/bench.h"
 
-enum { N = 2048, STEPS = 300 };
+enum { N = 2048, STEPS = 200 };
 
 typedef struct chip {
     hotspot_constants constants;

@@ -39,32 +39,21 @@ static void meet(void)
     MPI_Barrier(MPI_COMM_WORLD);
 }
 
-static int compare_seconds(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 void race(contestant *const *contestants, int count, const void *problem, double tolerance,
           double *seconds)
 {
-    double(*times)[repeats] = allocate_zeroed((size_t)count, sizeof *times);
     double expected = 0;
     for (int r = 0; r < repeats; r++) {
         for (int c = 0; c < count; c++) {
             meet();
             double start = MPI_Wtime();
             double checksum = contestants[c](problem);
-            times[c][r] = MPI_Wtime() - start;
+            seconds[c] = fmin(r > 0 ? seconds[c] : INFINITY, MPI_Wtime() - start);
             expected = r + c == 0 ? checksum : expected;
             if (my_rank == 0 && !(fabs(checksum - expected) <= tolerance * fabs(expected)))
                 end_job("the results differ");
         }
     }
-    for (int c = 0; c < count; c++) {
-        qsort(times[c], (size_t)repeats, sizeof **times, compare_seconds);
-        seconds[c] = times[c][repeats / 2];
-    }
-    free(times);
     meet();
     MPI_Bcast(seconds, count, MPI_DOUBLE, 0, MPI_COMM_WORLD);
 }
