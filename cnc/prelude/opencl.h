@@ -78,6 +78,8 @@ CNC_INLINE __global void *cnc_pointer(const cnc_slabs *slabs, uint64_t address)
     __global char *s0 = slabs->s0, *s1 = slabs->s1, *s2 = slabs->s2, *s3 = slabs->s3;
     __global char *s4 = slabs->s4, *s5 = slabs->s5, *s6 = slabs->s6, *s7 = slabs->s7;
     const uint32_t slab = (uint32_t)(address >> 56) - 1;
+    if (slab == 1) /* the only one that most graphs need */
+        return s1 + CNC_OFFSET(address);
     __global char *low = slab & 2 ? (slab & 1 ? s3 : s2) : slab & 1 ? s1 : s0;
     __global char *high = slab & 2 ? (slab & 1 ? s7 : s6) : slab & 1 ? s5 : s4;
     return address ? (slab & 4 ? high : low) + CNC_OFFSET(address) : 0;

@@ -37,6 +37,7 @@ typedef struct cnc_device_info {
 
     int carried_words;   /* of a table that travels in the kernel's parameters; at least 1 */
     bool carries_ranges; /* such a table may have ranged bindings */
+    bool reads_pinned;   /* a pointer to pinned memory is also an address on the device */
 } cnc_device_info;
 
 /* Each runs its work in order, and beside the others. */

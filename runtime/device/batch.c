@@ -242,8 +242,9 @@ static void gather_slice(void *slices, int index)
         struct shape shape = shape_of(slice->hand, *next);
         if (slice->hand->bytes_placed > most_bytes || !suits(slice, shape) ||
             !add(slice, *next, shape))
-            return;
+            break;
     }
+    cnc_hand_return_spares(slice->hand);
 }
 
 static void join_slice(struct batch *batch, const struct batch *slice)
@@ -305,7 +306,8 @@ static void build(struct batch *batch, cnc_step_queue *queue)
         batch->row_words = cnc_row_words(device, queue->ready.at[queue->first]);
     if (batch->row_words && device->program.threads[batch->step])
         gather_with_helpers(batch, queue, most);
-    cnc_device_collect_spares(device);
+    for (int i = 1; i <= device->helpers; i++)
+        cnc_hand_return_spares(&device->hands[i]);
     if (!cnc_store_failed(device->all->store))
         gather(batch, queue);
 }

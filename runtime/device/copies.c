@@ -3,9 +3,11 @@
 
 #include "runtime/device/device.h"
 
+/* At least a cache line, as for a block's record. */
 static size_t residence_bytes(const cnc_devices *devices)
 {
-    return sizeof(cnc_residence) + (size_t)devices->count * sizeof(cnc_block *);
+    size_t bytes = sizeof(cnc_residence) + (size_t)devices->count * sizeof(cnc_block *);
+    return bytes > CNC_CACHE_LINE ? bytes : CNC_CACHE_LINE;
 }
 
 /* A buffer that is off the host is new, and no other thread can see it. For any other, two devices
@@ -73,24 +75,26 @@ cnc_block *cnc_hand_take(cnc_hand *hand, size_t bytes)
     return block;
 }
 
-static void give_all(cnc_heap *heap, cnc_block **list)
+static void give_all(cnc_device *device, cnc_block **list)
 {
+    if (!*list)
+        return;
+    cnc_lock(&device->heap_lock);
     for (cnc_block *block; (block = *list);) {
         *list = block->next;
-        cnc_heap_give(heap, block);
+        cnc_heap_give(&device->heap, block);
     }
+    cnc_unlock(&device->heap_lock);
 }
 
-void cnc_device_collect_spares(cnc_device *device)
+void cnc_hand_return_spares(cnc_hand *hand)
 {
-    for (cnc_hand *hand = device->hands + 1; hand <= device->hands + device->helpers; hand++) {
-        if (!hand->has_spares)
-            continue;
-        for (int i = 0; i < CNC_HEAP_SHELVES; i++)
-            give_all(&device->heap, &hand->spares.at[i]);
-        give_all(&device->heap, &hand->odd_spares);
-        hand->has_spares = false;
-    }
+    if (!hand->has_spares)
+        return;
+    for (int i = 0; i < CNC_HEAP_SHELVES; i++)
+        give_all(hand->device, &hand->spares.at[i]);
+    give_all(hand->device, &hand->odd_spares);
+    hand->has_spares = false;
 }
 
 /* ---- Dead buffers, which visit each device that has a copy ---- */

@@ -83,9 +83,11 @@ struct cnc_device {
     int index;
     const cnc_device_id *id;
     pthread_t thread;
+    int helpers;
+    cnc_steps_program program;
 
     /* Any thread's, under the lock. */
-    pthread_mutex_t lock;
+    _Alignas(CNC_CACHE_LINE) pthread_mutex_t lock;
     pthread_cond_t rouse, settled;
     cnc_line mail;
     cnc_buffer *wanted;   /* by the host */
@@ -97,10 +99,8 @@ struct cnc_device {
 
     /* Its own thread's; and the host's, while it is quiet. */
     _Alignas(CNC_CACHE_LINE) cnc_agent *agent;
-    cnc_steps_program program;
     cnc_heap heap;
-    cnc_spinlock heap_lock; /* among the helpers */
-    int helpers;
+    cnc_spinlock heap_lock;              /* among the helpers */
     cnc_hand hands[1 + CNC_MAX_HELPERS]; /* the first is its own */
     size_t memory_limit; /* for one instance; the heap's own leaves room for staging */
     cnc_step_queue *queues, *first_turn, *last_turn;
@@ -228,8 +228,8 @@ void cnc_device_bury_dead(cnc_device *device);
 
 /* As cnc_heap_take. */
 cnc_block *cnc_hand_take(cnc_hand *hand, size_t bytes);
-/* Gives the helpers' spare blocks back to the heap. */
-void cnc_device_collect_spares(cnc_device *device);
+/* Gives a helper's spare blocks back to the heap. */
+void cnc_hand_return_spares(cnc_hand *hand);
 
 /* Makes `block` the buffer's copy here. False if there is no memory. */
 bool cnc_hand_adopt(cnc_hand *hand, cnc_buffer *buffer, cnc_block *block);

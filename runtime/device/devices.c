@@ -133,8 +133,11 @@ cnc_status cnc_devices_open(cnc_devices *devices, cnc_error *err)
     cnc_route_init(devices);
     devices->setup_seconds = cnc_now() - start;
     devices->are_open = true;
-    if (devices->count > 0)
-        cnc_sched_set_offload(devices->sched, &devices->offload);
+    if (devices->count == 0)
+        return CNC_OK;
+    for (int i = 0; i < devices->store->type->items_count; i++)
+        devices->store->items[i].pages.is_wide = true;
+    cnc_sched_set_offload(devices->sched, &devices->offload);
     return CNC_OK;
 }
 

@@ -5,7 +5,7 @@
 enum {
     FIRST_SLAB_BYTES = 64 << 20,
     MEMORY_LINE = 128, /* a device reads whole ones */
-    RECORDS_PER_BATCH = 1024,
+    RECORDS_PER_BATCH = 255,
     TRIES_IN_BIN = 16,
 };
 
@@ -27,7 +27,7 @@ static bool stock_records(cnc_heap *heap)
 {
     if (heap->spare && heap->spare->next)
         return true;
-    struct cnc_block_batch *batch = malloc(sizeof *batch);
+    struct cnc_block_batch *batch = aligned_alloc(_Alignof(cnc_block), sizeof *batch);
     if (!batch)
         return false;
     batch->next = heap->batches;
@@ -37,11 +37,11 @@ static bool stock_records(cnc_heap *heap)
     return true;
 }
 
-static cnc_block *new_record(cnc_heap *heap, cnc_block contents)
+static cnc_block *new_record(cnc_heap *heap, cnc_address address, size_t bytes)
 {
     cnc_block *record = heap->spare;
     heap->spare = record->next;
-    *record = contents;
+    *record = (cnc_block){.address = address, .bytes = bytes};
     return record;
 }
 
@@ -74,10 +74,9 @@ static void take_from_bin(cnc_heap *heap, cnc_block *block)
 /* Leaves `block` its first `bytes`, and returns the rest. */
 static cnc_block *split(cnc_heap *heap, cnc_block *block, size_t bytes)
 {
-    cnc_block *rest = new_record(heap, (cnc_block){.address = block->address + bytes,
-                                                   .bytes = block->bytes - bytes,
-                                                   .below = block,
-                                                   .above = block->above});
+    cnc_block *rest = new_record(heap, block->address + bytes, block->bytes - bytes);
+    rest->below = block;
+    rest->above = block->above;
     if (rest->above)
         rest->above->below = rest;
     block->above = rest;
@@ -135,7 +134,7 @@ bool cnc_heap_add_slab(cnc_heap *heap, size_t bytes)
     cnc_address address = heap->backend->add_slab(heap->driver, bytes);
     if (!address)
         return false;
-    cnc_block *block = new_record(heap, (cnc_block){.address = address, .bytes = bytes});
+    cnc_block *block = new_record(heap, address, bytes);
     heap->slabs[heap->slab_count++] = block;
     heap->reserved += bytes;
     put_in_bin(heap, block);

@@ -7,12 +7,14 @@
 
 #include <stdatomic.h>
 
+#include "runtime/base/spinlock.h"
 #include "runtime/device/backend.h"
 
 enum { CNC_HEAP_BINS = 64, CNC_HEAP_SHELVES = 64, CNC_HEAP_SLABS = 64 };
 
+/* It fills a cache line, so that threads with neighbouring records share none. */
 typedef struct cnc_block {
-    cnc_address address;
+    _Alignas(CNC_CACHE_LINE) cnc_address address;
     size_t bytes;
     struct cnc_buffer *buffer; /* the taker's to set; NULL once it is given back */
     _Atomic uint32_t last_use; /* likewise */

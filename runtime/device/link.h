@@ -49,8 +49,9 @@ typedef struct cnc_uploads {
     char *pinned;
     cnc_address landings;
     int landing_count;
-    uint64_t parcel;     /* the number of the one being filled */
-    size_t sent, filled; /* its bytes */
+    uint64_t parcel;       /* the number of the one being filled */
+    size_t sent, filled;   /* its bytes */
+    bool is_read_in_place; /* by kernels, so that it is not free once it has been sent */
     cnc_spans to_pack;
     cnc_moves to_scatter;
 } cnc_uploads;

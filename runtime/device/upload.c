@@ -8,7 +8,12 @@
 #include "runtime/base/clock.h"
 #include "runtime/device/link.h"
 
-enum { SEND_PIECE_BYTES = 256 << 10, COPY_PIECE_BYTES = 1 << 20 };
+enum {
+    SEND_PIECE_BYTES = 256 << 10,
+    COPY_PIECE_BYTES = 1 << 20,
+    BLOCKS_PER_UNIT = 8,
+    MOST_BYTES_IN_PLACE = 64 << 10,
+};
 
 static int sent_event(const cnc_uploads *up)
 {
@@ -47,15 +52,28 @@ static void send_filled(cnc_link *link)
     up->sent = up->filled;
 }
 
+/* A few blocks that each read one row lose less by reading it from the host than sending it would
+ * cost the host. */
+static bool can_read_in_place(const cnc_link *link, const cnc_batch_launch *batch)
+{
+    return link->info->reads_pinned && !batch->has_ranges && link->up.sent == link->up.filled &&
+           (int64_t)batch->blocks * batch->rows <= BLOCKS_PER_UNIT * link->info->units &&
+           batch->words * sizeof *batch->table <= MOST_BYTES_IN_PLACE;
+}
+
 /* The parcel has room for the table. */
 static void launch_with_parcel(cnc_link *link, const cnc_batch_launch *batch)
 {
+    cnc_uploads *up = &link->up;
     cnc_address table = 0;
     if (!cnc_can_carry(link, batch)) {
+        bool in_place = can_read_in_place(link, batch);
         size_t bytes = batch->words * sizeof *batch->table;
-        table = landing_at(link, link->up.filled);
-        memcpy(pinned_at(link, link->up.filled), batch->table, bytes);
-        link->up.filled += cnc_round_to_16(bytes);
+        char *pinned = memcpy(pinned_at(link, up->filled), batch->table, bytes);
+        table = in_place ? (uintptr_t)pinned : landing_at(link, up->filled);
+        up->filled += cnc_round_to_16(bytes);
+        up->sent = in_place ? up->filled : up->sent;
+        up->is_read_in_place |= in_place;
     }
     send_filled(link);
     cnc_launch_from(link, batch, table);
@@ -75,6 +93,9 @@ static void start_next_parcel(cnc_link *link)
     cnc_uploads *up = &link->up;
     scatter(link);
     link->backend->mark(link->driver, CNC_COMPUTE, CNC_EVENT_SCATTERED + landing(up));
+    if (up->is_read_in_place)
+        link->backend->mark(link->driver, CNC_COMPUTE, sent_event(up));
+    up->is_read_in_place = false;
     up->parcel++;
     up->sent = up->filled = 0;
 

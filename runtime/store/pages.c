@@ -1,6 +1,6 @@
 #include "runtime/store/pages.h"
 
-enum { PAGES_BEFORE_SWEEP = 4 };
+enum { PAGES_BEFORE_SWEEP = 4, WIDE_PAGES_BEFORE_SWEEP = 256 };
 
 void cnc_pages_init(cnc_pages *table, int arity, int axis, bool has_slots, bool remember)
 {
@@ -45,7 +45,10 @@ static void sweep(cnc_pages *table, cnc_shard *shard, cnc_cache *cache)
 
 static cnc_page *take_spare_page(cnc_pages *table, cnc_shard *shard, cnc_cache *cache)
 {
-    if (!shard->spare && shard->pages.count >= shard->sweep_at + PAGES_BEFORE_SWEEP)
+    int64_t more = atomic_load_explicit(&table->is_wide, memory_order_relaxed)
+                       ? WIDE_PAGES_BEFORE_SWEEP
+                       : PAGES_BEFORE_SWEEP;
+    if (!shard->spare && shard->pages.count >= shard->sweep_at + more)
         sweep(table, shard, cache);
 
     cnc_page *page = shard->spare;

@@ -48,6 +48,8 @@ typedef struct cnc_pages {
     int64_t masks[CNC_MAX_ARITY]; /* leave of a key the first key of its page */
     size_t page_bytes;
     bool remember;
+    /* Its keys come a wave at a time, so that many pages are empty between two uses. */
+    atomic_bool is_wide;
     cnc_shard shards[CNC_SHARDS];
     cnc_record record;
 } cnc_pages;

@@ -2,6 +2,7 @@
  * The current device belongs to a thread, so the host's own is never changed. */
 #include <cuda_runtime_api.h>
 #include <nvrtc.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -20,6 +21,7 @@ struct cnc_driver {
     cudaStream_t streams[CNC_QUEUES];
     cudaEvent_t events[CNC_MAX_EVENTS];
     void *pinned;
+    size_t pinned_bytes;
 };
 
 static bool is_sound(const cnc_driver *driver)
@@ -74,6 +76,7 @@ static cnc_status cuda_describe(int index, cnc_device_info *info, cnc_error *err
         .max_shared = device.sharedMemPerBlockOptin - FOLD_BYTES - CNC_TEAM_SLACK,
         .carried_words = CARRIED_WORDS,
         .carries_ranges = true,
+        .reads_pinned = device.unifiedAddressing && device.canMapHostMemory,
     };
     int major = 0, minor = 0;
     nvrtcVersion(&major, &minor);
@@ -96,6 +99,31 @@ static void cuda_drain(cnc_driver *driver)
             check(driver, cudaStreamSynchronize(driver->streams[i]));
 }
 
+/* Pinning is nearly all that opening costs once there is a context. So the process keeps one area
+ * that a driver is done with, for the next. */
+static struct {
+    pthread_mutex_t lock;
+    void *area;
+    size_t bytes;
+} spare = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+/* The spare is gone if the host has reset the device since. */
+static void swap_with_spare(cnc_driver *driver)
+{
+    pthread_mutex_lock(&spare.lock);
+    void *area = spare.area;
+    size_t bytes = spare.bytes;
+    spare.area = driver->pinned;
+    spare.bytes = driver->pinned_bytes;
+    pthread_mutex_unlock(&spare.lock);
+
+    struct cudaPointerAttributes found;
+    bool is_pinned = area && cudaPointerGetAttributes(&found, area) == cudaSuccess &&
+                     found.type == cudaMemoryTypeHost;
+    driver->pinned = is_pinned ? area : NULL;
+    driver->pinned_bytes = is_pinned ? bytes : 0;
+}
+
 static void cuda_close(cnc_driver *driver)
 {
     for (int i = 0; i < CNC_MAX_EVENTS; i++)
@@ -104,6 +132,8 @@ static void cuda_close(cnc_driver *driver)
     for (int i = 0; i < CNC_QUEUES; i++)
         if (driver->streams[i])
             cudaStreamDestroy(driver->streams[i]);
+    if (driver->pinned)
+        swap_with_spare(driver);
     if (driver->pinned)
         cudaFreeHost(driver->pinned);
     free(driver);
@@ -193,7 +223,17 @@ static void cuda_drop_slab(cnc_driver *driver, cnc_address slab)
 
 static void *cuda_pin(cnc_driver *driver, size_t bytes)
 {
-    return CALL(driver, cudaMallocHost(&driver->pinned, bytes)) ? driver->pinned : NULL;
+    swap_with_spare(driver);
+    if (driver->pinned_bytes >= bytes)
+        return driver->pinned;
+    if (driver->pinned)
+        cudaFreeHost(driver->pinned);
+    driver->pinned = NULL;
+    driver->pinned_bytes = bytes;
+    return CALL(driver,
+                cudaHostAlloc(&driver->pinned, bytes, cudaHostAllocPortable | cudaHostAllocMapped))
+               ? driver->pinned
+               : NULL;
 }
 
 /* ---- Queues ---- */
