@@ -49,12 +49,14 @@ if has_opencl
     'rpath': ''}}
 endif
 
+preludes = {}
 foreach name, backend : wanted
   prelude = custom_target(
     input: [prelude_dir / name + '.h', common_prelude],
     output: name + '_prelude.inc',
     command: [embed, '@INPUT@'],
     capture: true)
+  preludes += {name: prelude}
   backends += shared_module(name, backend['sources'], prelude, '../base/error.c',
     name_prefix: 'cnc-',
     include_directories: root,

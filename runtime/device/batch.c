@@ -8,6 +8,7 @@ enum {
      * and readers free its outputs. Any ends at the second number. */
     PIPELINED_BYTES = 64 << 20,
     MOST_BYTES = 1 << 30,
+    LEAST_SHARED = 128,  /* instances that are worth waking the helpers */
     LEAST_SLICE = 16,    /* instances that are worth a helper */
     SPARE_BLOCKS = 4096, /* that a batch of uneven grids may waste, beyond a share */
 };
@@ -231,7 +232,7 @@ int cnc_count_slices(const cnc_device *device, size_t instances)
 {
     size_t most = instances / LEAST_SLICE;
     int slices = most < (size_t)device->helpers ? (int)most : device->helpers;
-    return slices > 1 ? slices : 0;
+    return slices > 1 && instances >= LEAST_SHARED ? slices : 0;
 }
 
 static void gather_slice(void *slices, int index)

@@ -15,12 +15,12 @@ static void free_device(cnc_device *device)
     free(device);
 }
 
-/* Helpers take up to half of the cores, which workers leave idle while a device has the work. */
+/* Helpers take most of the cores, which workers leave idle while a device has the work. */
 static bool equip(cnc_device *device)
 {
     cnc_devices *all = device->all;
     const cnc_graph_type *type = all->store->type;
-    int helpers = cnc_sched_workers(all->sched) / 2 / all->choice.count;
+    int helpers = cnc_sched_workers(all->sched) * 3 / 4 / all->choice.count;
     device->helpers = helpers < CNC_MAX_HELPERS ? helpers : CNC_MAX_HELPERS;
     for (int i = 0; i <= device->helpers; i++) {
         cnc_agent *agent = cnc_agent_create(all->store);

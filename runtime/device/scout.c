@@ -10,7 +10,7 @@
 #include "runtime/device/device.h"
 
 static const double opening_seconds = 0.3;
-static const double reopening_seconds = 0.02; /* in a process that has opened one before */
+static const double reopening_seconds = 0.004; /* in a process that has opened one before */
 
 static atomic_bool is_warm;
 

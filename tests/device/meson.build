@@ -1,3 +1,15 @@
+foreach name : ['heap', 'kernel_cache']
+  test(name, executable(name, name + '.c', dependencies: [suite, runtime_dep]), suite: 'device')
+endforeach
+if 'cuda' in preludes
+  test('nvrtc', executable('nvrtc', 'nvrtc.c', '../../runtime/backends/cuda/compile.c',
+      preludes['cuda'],
+      dependencies: [suite, runtime_dep, cuda_dependencies],
+      build_rpath: cuda_rpath),
+    suite: 'device',
+    timeout: 120)
+endif
+
 device_graphs = []
 foreach name : ['broken', 'macros', 'ring']
   device_graphs += [translate.process('graphs' / name + '.cnc'), 'graphs' / name + '.kernels.c']
