@@ -54,7 +54,7 @@ typedef const char *cnc_string;
 
 #define CNC_KERNEL(name, threads)                                                         \
     extern "C" __global__ void __launch_bounds__((threads) ? (threads) : CNC_MAX_THREADS) \
-        name(const CNC_IN_PLACE cnc_launch cnc_launched, char *cnc_origin)
+        name(const CNC_IN_PLACE cnc_launch cnc_launched)
 
 #define CNC_THREAD_INDEX ((int)threadIdx.x)
 #define CNC_THREAD_COUNT ((int)blockDim.x)
@@ -63,26 +63,20 @@ typedef const char *cnc_string;
 #define CNC_BLOCK_ROW ((int)blockIdx.y)
 #define CNC_BARRIER() __syncthreads()
 
-/* ---- Memory ----
- *
- * Every pointer is made from `cnc_origin`, the launch's failure record, so that the compiler knows
- * it to be global. __cvta_global_to_generic would say the same, but then NVRTC 13.0 never finishes
- * compiling a loop that advances or swaps pointers. */
+/* ---- Memory ---- */
 
 struct cnc_slabs {
-    char *zero; /* where address 0 is */
 };
 
-#define CNC_SLABS                                                                                  \
-    {                                                                                              \
-        (char *)__builtin_assume_aligned(cnc_origin, 16) - (cnc_launched.cnc_head.failure & ~15UL) \
-    }
-#define CNC_IN_FIRST_SLAB(address) (cnc_memory.zero + (address))
+#define CNC_SLABS cnc_slabs()
+#define CNC_IN_FIRST_SLAB(address) cnc_pointer(&cnc_memory, address)
 #define CNC_TABLE_IN_LAUNCH cnc_launched.cnc_words
 
-CNC_INLINE void *cnc_pointer(const cnc_slabs *slabs, uint64_t address)
+/* Says that the address is global, in the one form that keeps `restrict` and alignment. Without the
+ * sum, NVRTC 13.0 never finishes compiling a loop that advances or swaps such pointers. */
+CNC_INLINE void *cnc_pointer(const cnc_slabs *, uint64_t address)
 {
-    return address ? slabs->zero + address : 0;
+    return (char *)__cvta_global_to_generic(address & ~15UL) + (address & 15);
 }
 
 extern __shared__ __align__(16) char cnc_team_bytes[];

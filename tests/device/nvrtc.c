@@ -57,7 +57,7 @@ START_TEST(inputs_are_read_as_constant_and_aligned)
 }
 END_TEST
 
-/* NVRTC 13.0 never ends on this if the pointers come from __cvta_global_to_generic. */
+/* NVRTC 13.0 never ends on this if the pointers come straight from __cvta_global_to_generic. */
 START_TEST(a_loop_may_advance_a_pointer)
 {
     free(ptx_of("const float *end = in + CNC_LENGTH(CNC_AT(parts, 1));"

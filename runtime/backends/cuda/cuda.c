@@ -259,7 +259,7 @@ static void cuda_launch(cnc_driver *driver, const cnc_launch *launch)
     dim3 grid = {(unsigned)launch->blocks, (unsigned)launch->rows, 1};
     dim3 block = {(unsigned)launch->threads, 1, 1};
     size_t shared = launch->head->shared ? (size_t)launch->head->shared + CNC_TEAM_SLACK : 0;
-    void *arguments[] = {(void *)launch->head, (void *)&launch->head->failure};
+    void *arguments[] = {(void *)launch->head};
     if (is_sound(driver))
         check(driver, cudaLaunchKernel(launch->kernel, grid, block, arguments, shared,
                                        driver->streams[CNC_COMPUTE]));
