@@ -38,11 +38,11 @@ static struct result wavefront(int n)
     require(wavefront_run(graph) == CNC_OK, wavefront_error(graph));
 
     enum { X = 77 };
-    float *row = calloc((size_t)n, sizeof *row);
+    float *row = calloc((size_t)n, sizeof *row), last = 0;
     for (int i = 0; i < n; i++)
         for (int j = 0; j < n; j++)
-            row[j] = 0.5F * ((i ? row[j] : X) + (j ? row[j - 1] : (float)j));
-    require(wavefront_get_v(graph, n - 1, n - 1)[X] == row[n - 1], "the wavefront is wrong");
+            last = row[j] = 0.5F * ((i ? row[j] : X) + (j ? last : 0));
+    require(wavefront_get_v(graph, n - 1, n - 1)[X] == last, "the wavefront is wrong");
     free(row);
     struct result result = result_of(wavefront_stats(graph));
     wavefront_destroy(graph);
