@@ -57,15 +57,6 @@ CNC_STEP(pass)
 {
 }
 
-CNC_STEP(recentre)
-{
-    for (size_t c = 0; c < (size_t)k; c++) {
-        const double *total = totals + c * pitch;
-        for (size_t f = 0; f < (size_t)features && total[features] > 0; f++)
-            centres[f * slots + c] = total[f] / total[features];
-    }
-}
-
 static void note_passes(const int64_t *key, const double *centres, int64_t length, void *passes)
 {
     (void)centres, (void)length;

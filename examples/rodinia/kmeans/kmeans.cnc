@@ -16,20 +16,23 @@ $let int slots = (k + 7) / 8 * 8, pitch = features / 8 * 8 + 8;
 [float points[min(size, count - b * size) * features] : b];
 [double centres[features * slots] : t];             // a row for each feature
 [int member[min(size, count - b * size)] : t, b];
-[double totals[k * pitch] : t] reduce=sum, zeroed;  // a centre's sum of each feature, then its points
-[int changes : t] reduce=sum;
+[double totals[k * pitch + 1] : t, b] zeroed;       // each centre's sums of features and its number
+                                                    // of points; last, the points that changed
+[int changes : t];
 
 env -> [points : {0..blocks}], [centres : 0], (pass : 0);
 
-(pass : t) -> {assign : t, {0..blocks}}, (recentre : t);
+(pass : t) -> {assign : t, {0..blocks}}, {recentre : t};
 
 {assign : t, b} parallel=team, threads=256;
 {assign : t, b}
     <- [points : b], [centres : t], [before @ member : t-1, b] $when(t > 0)
-    -> [member : t, b], [totals : t], [changes : t];
+    -> [member : t, b], [totals : t, b];
 
-(recentre : t)
-    <- [totals : t], [changes : t], [old @ centres : t]
-    -> [centres : t+1] $update(old), (pass : t+1) $when(changes > threshold && t+1 < passes);
+{recentre : t} parallel=team;
+{recentre : t}
+    <- [totals : t, {0..blocks}], [old @ centres : t]
+    -> [centres : t+1] $update(old), [changes : t],
+       (pass : t+1) $when(changes > threshold && t+1 < passes);
 
 [centres : $last], [member : $last, {0..blocks}] -> env;

@@ -45,6 +45,24 @@ CNC_STEP(assign)
     CNC_SUM(int, moved, p, mine, !before || before[p] != member[p]);
     CNC_ONCE
     {
+        totals[k * pitch] = moved;
+    }
+}
+
+CNC_STEP(recentre)
+{
+    CNC_FOR2 (c, k, f, features) {
+        double sum = 0, members = 0;
+        for (int b = 0; b < blocks; b++) {
+            sum += CNC_AT(totals, b)[c * pitch + f];
+            members += CNC_AT(totals, b)[c * pitch + features];
+        }
+        if (members > 0)
+            centres[f * slots + c] = sum / members;
+    }
+    CNC_SUM(int, moved, b, blocks, CNC_AT(totals, b)[k * pitch]);
+    CNC_ONCE
+    {
         *changes = moved;
     }
 }
