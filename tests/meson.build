@@ -5,7 +5,7 @@ endif
 
 # A Check suite is a file that defines test_suite(), built with this dependency.
 suite = declare_dependency(
-  link_with: static_library('suite', 'suite.c', include_directories: root, dependencies: check),
+  link_whole: static_library('suite', 'suite.c', include_directories: root, dependencies: check),
   include_directories: root,
   dependencies: check)
 

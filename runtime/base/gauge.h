@@ -17,6 +17,7 @@ typedef struct cnc_gauge {
 typedef struct cnc_meter {
     cnc_gauge *gauge;
     int64_t change, highest; /* since the last report */
+    int64_t reported;        /* in all, since its owner last cleared this */
 } cnc_meter;
 
 /* Relaxed order is enough: the figures publish nothing else. */
@@ -28,6 +29,7 @@ static inline void cnc_meter_report(cnc_meter *meter)
     while (before + meter->highest > peak &&
            !atomic_compare_exchange_weak(&gauge->peak, &peak, before + meter->highest)) {
     }
+    meter->reported += meter->change;
     meter->change = meter->highest = 0;
 }
 

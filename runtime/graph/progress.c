@@ -4,14 +4,6 @@
 
 #define INTERVAL_SECONDS 0.2
 
-static int64_t all_finished(const cnc_store *store)
-{
-    int64_t total = 0;
-    for (int s = 0; s < store->type->step_count; s++)
-        total += cnc_store_finished(store, s);
-    return total;
-}
-
 /* Only a plan knows how many instances a step will have, and not how many on one rank. */
 static int64_t count_instances(cnc_store *store)
 {
@@ -31,7 +23,7 @@ static void report(cnc_reporter *reporter, bool ended)
     cnc_store *store = reporter->store;
     if (reporter->total == 0)
         reporter->total = count_instances(store);
-    int64_t finished = all_finished(store);
+    int64_t finished = cnc_store_all_finished(store);
     bool is_known = reporter->total >= finished;
 
     cnc_progress progress = {.graph = store->type->name,
@@ -63,7 +55,7 @@ void cnc_reporter_start(cnc_reporter *reporter, cnc_store *store)
     if (!store->options.progress)
         return;
     reporter->started_at = cnc_now();
-    reporter->before = all_finished(store);
+    reporter->before = cnc_store_all_finished(store);
     sem_init(&reporter->stop, 0, 0);
     int error = cnc_thread_start(&reporter->thread, report_until_stopped, reporter);
     reporter->has_thread = !error;

@@ -18,9 +18,7 @@ const cnc_stats *cnc_graph_stats(cnc_graph *graph)
         return cnc_census_stats(graph->census);
 
     cnc_store *store = &graph->store;
-    int64_t steps = 0;
-    for (int s = 0; s < store->type->step_count; s++)
-        steps += cnc_store_finished(store, s);
+    int64_t steps = cnc_store_all_finished(store);
     cnc_meter_report(&graph->host->item_bytes);
 
     graph->device_stats[0] = (cnc_device_stats){"cpu", "CPU workers", (uint64_t)steps};

@@ -25,16 +25,25 @@ typedef struct cnc_worker {
     pthread_t thread;
     int index;
 
-    int64_t chunk;    /* tags to open at once */
-    double opened_at; /* the last chunk */
-    int victim;       /* where its last search ended */
-    double stolen_at; /* or 0, if its work now was not stolen */
-    double patience;  /* how long an instance must have lain before it is worth stealing */
+    bool has_gone_anyway; /* from its last pause */
+    int last_step;        /* that it ran */
+    int64_t chunk;        /* tags to open at once */
+    double opened_at;     /* the last chunk */
+    int64_t grown;        /* in item bytes, since then */
+    int victim;           /* where its last search ended */
+    double stolen_at;     /* or 0, if its work now was not stolen */
+    double patience;      /* how long an instance must have lain before it is worth stealing */
 
     /* It attends to a chore after each instance, except that a few very short ones go together. */
     int unattended, chore_gap, chore_step;
     double attended_at;
 } cnc_worker;
+
+/* What a step's instances have been seen to do. */
+typedef struct cnc_habit {
+    _Atomic float iteration_seconds; /* of a grid; 0 until one has run */
+    atomic_bool grows;               /* puts more bytes than it frees */
+} cnc_habit;
 
 struct cnc_sched {
     cnc_store *store;
@@ -44,16 +53,18 @@ struct cnc_sched {
     double started_at;
     _Atomic(cnc_offload *) offload;
     cnc_chore *chore;
-    _Atomic float *iteration_seconds; /* for each step; 0 until a grid instance has run */
-    _Atomic int64_t window;           /* of unfinished instances, for the intake */
+    cnc_habit *habits;      /* for each step */
+    _Atomic int64_t window; /* of unfinished instances, for the intake */
 
     _Alignas(CNC_CACHE_LINE) atomic_int searching;
     atomic_int available; /* asleep, or not yet started */
     atomic_bool done;
 
     _Alignas(CNC_CACHE_LINE) _Atomic uint64_t busy; /* workers, and holds */
-    pthread_mutex_t mutex;                          /* of the rest, and of changes to `available` */
-    pthread_cond_t wake, lull;                      /* for sleepers, and for those that nap */
+    atomic_int turns_left;     /* of the paused, those that have not gone on anyway */
+    atomic_int paused;         /* busy workers that wait for memory */
+    pthread_mutex_t mutex;     /* of the rest, and of changes to `available` */
+    pthread_cond_t wake, lull; /* for sleepers, and for those that nap */
     int started, sleepers, wakeups;
 
     cnc_queue queue;
@@ -88,6 +99,9 @@ bool cnc_worker_look(cnc_worker *worker, cnc_instance **stolen);
 void cnc_worker_attend(cnc_worker *worker, int step);
 /* chore.c: the rest of cnc_worker_search, where there is a chore. */
 bool cnc_worker_search_with_chore(cnc_worker *worker, cnc_instance **stolen);
+
+/* pace.c: before an instance of that step, if the worker's meter has reported since the last. */
+void cnc_worker_pace(cnc_worker *worker, int next_step);
 
 /* grid.c: runs the instance or, if it is shared, one part. */
 void cnc_worker_run_grid(cnc_worker *worker, cnc_instance *instance);

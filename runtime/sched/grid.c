@@ -13,7 +13,7 @@ enum { PARTS_PER_WORKER = 4 };
 static short count_parts(const cnc_sched *sched, const cnc_instance *instance, int64_t iterations)
 {
     double most = sched->workers > 1 ? PARTS_PER_WORKER * sched->workers : 1;
-    double each = sched->iteration_seconds[instance->step];
+    double each = sched->habits[instance->step].iteration_seconds;
     double parts = (double)iterations * (each > 0 && each < PART_SECONDS ? each / PART_SECONDS : 1);
     if (parts > sched->workers) /* so that they come out even */
         parts = (double)(int64_t)(parts / sched->workers) * sched->workers;
@@ -48,7 +48,7 @@ void cnc_worker_run_grid(cnc_worker *worker, cnc_instance *instance)
     double start = cnc_now();
     cnc_instance_call(agent, instance, instance->type->body);
     if (iterations > 0)
-        worker->sched->iteration_seconds[instance->step] =
+        worker->sched->habits[instance->step].iteration_seconds =
             (float)((cnc_now() - start) * cx->parts / (double)iterations);
     cx->part = 0;
     cx->parts = 1;

@@ -1,7 +1,5 @@
 #include "runtime/sched/intake.h"
 
-enum { FIRST_MEMORY_WINDOW = 32 << 20 };
-
 /* The ranges of one kind, the oldest first. */
 typedef struct cnc_lane {
     cnc_range *first, *last;
@@ -13,23 +11,9 @@ typedef struct cnc_lane {
 bool cnc_intake_init(cnc_intake *intake, cnc_agent *agent)
 {
     intake->store = agent->store;
-    intake->memory_window = FIRST_MEMORY_WINDOW;
     intake->lanes =
         cnc_alloc_zeroed(&agent->cache, (size_t)agent->store->type->range_count * sizeof(lane));
     return intake->lanes;
-}
-
-/* Items count wherever they are, and so do instances and pages, which only the pool sees. */
-static int64_t memory_in_use(const cnc_intake *intake)
-{
-    int64_t items = atomic_load_explicit(&intake->store->item_bytes.level, memory_order_relaxed);
-    int64_t pooled = cnc_pool_in_use(intake->store->pool);
-    return items > pooled ? items : pooled;
-}
-
-void cnc_intake_start(cnc_intake *intake)
-{
-    intake->memory_floor = memory_in_use(intake);
 }
 
 void cnc_intake_add(cnc_intake *intake, cnc_agent *agent)
@@ -94,16 +78,10 @@ static lane *within_window(cnc_intake *intake, int64_t window)
     return kind;
 }
 
-static bool memory_is_short(const cnc_intake *intake)
-{
-    return memory_in_use(intake) > intake->memory_floor + intake->memory_window;
-}
-
 /* Each limit that stood in the way doubles, so that a graph which needs more seldom stops again. */
 static lane *choose_when_starved(cnc_intake *intake, int64_t window)
 {
-    if (memory_is_short(intake))
-        intake->memory_window = 2 * (memory_in_use(intake) - intake->memory_floor);
+    cnc_budget_relent(&intake->budget);
     lane *kind = within_window(intake, window);
     if (!kind && (kind = least_advanced(intake)))
         kind->allowance = 2 * most_unfinished(intake, kind);
@@ -114,7 +92,7 @@ static lane *choose(cnc_intake *intake, int64_t window)
 {
     if (intake->starved)
         return choose_when_starved(intake, window);
-    return memory_is_short(intake) ? NULL : within_window(intake, window);
+    return cnc_budget_is_spent(&intake->budget) ? NULL : within_window(intake, window);
 }
 
 bool cnc_intake_is_open(cnc_intake *intake, int64_t window)

@@ -7,6 +7,7 @@
 #ifndef RUNTIME_SCHED_INTAKE_H
 #define RUNTIME_SCHED_INTAKE_H
 
+#include "runtime/sched/budget.h"
 #include "runtime/store/range.h"
 
 typedef struct cnc_intake {
@@ -15,15 +16,12 @@ typedef struct cnc_intake {
     cnc_store *store;
     struct cnc_lane *lanes; /* one for each kind of range */
     struct cnc_lane *active;
-    int64_t memory_floor, memory_window;
+    cnc_budget budget;
     bool starved;
 } cnc_intake;
 
 /* False if there is no memory. */
 bool cnc_intake_init(cnc_intake *intake, cnc_agent *agent);
-
-/* Takes what is in use now as the level that memory may grow from. */
-void cnc_intake_start(cnc_intake *intake);
 
 /* Takes all of the agent's ranges. */
 void cnc_intake_add(cnc_intake *intake, cnc_agent *agent);

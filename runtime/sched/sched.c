@@ -27,10 +27,10 @@ static bool has_priorities(const cnc_graph_type *type)
 
 static bool allocate_parts(cnc_sched *sched, cnc_agent *host)
 {
-    size_t steps = (size_t)host->store->type->step_count;
+    size_t steps = (size_t)host->store->type->step_count + 1; /* and the one that sends to ranks */
     sched->crew = cnc_alloc_zeroed(&host->cache, (size_t)sched->workers * sizeof *sched->crew);
-    sched->iteration_seconds = cnc_alloc_zeroed(&host->cache, steps * sizeof(_Atomic float));
-    return sched->crew && sched->iteration_seconds && cnc_intake_init(&sched->intake, host);
+    sched->habits = cnc_alloc_zeroed(&host->cache, steps * sizeof *sched->habits);
+    return sched->crew && sched->habits && cnc_intake_init(&sched->intake, host);
 }
 
 cnc_sched *cnc_sched_create(cnc_agent *host)
@@ -86,7 +86,7 @@ int cnc_sched_working(const cnc_sched *sched)
 
 double cnc_sched_iteration_seconds(const cnc_sched *sched, int step)
 {
-    return sched->iteration_seconds[step];
+    return sched->habits[step].iteration_seconds;
 }
 
 void cnc_crew_widen_window(cnc_sched *sched)
@@ -256,7 +256,8 @@ void cnc_sched_run(cnc_sched *sched)
     sched->available = sched->workers - 1;
     sched->started_at = cnc_now();
     pthread_mutex_unlock(&sched->mutex);
-    cnc_intake_start(&sched->intake);
+    sched->crew[0].agent->item_bytes.reported = 0; /* the host's puts */
+    cnc_budget_start(&sched->intake.budget, sched->store);
     if (sched->chore) /* someone should attend to it while the first worker runs a long step */
         cnc_crew_advertise(sched);
 

@@ -109,14 +109,6 @@ bool cnc_worker_look(cnc_worker *worker, cnc_instance **stolen)
     return look(worker, stolen) == WORK;
 }
 
-static int64_t all_finished(const cnc_store *store)
-{
-    int64_t total = 0;
-    for (int s = 0; s < store->type->step_count; s++)
-        total += cnc_store_finished(store, s);
-    return total;
-}
-
 /* Looks again and again for SEARCH_SECONDS. */
 static finding search_awake(cnc_worker *worker, cnc_instance **stolen)
 {
@@ -137,9 +129,9 @@ static finding search_awake(cnc_worker *worker, cnc_instance **stolen)
 static void sleep_beside_ranges(cnc_sched *sched, double seconds)
 {
     double start = cnc_now();
-    int64_t before = all_finished(sched->store);
+    int64_t before = cnc_store_all_finished(sched->store);
     cnc_crew_sleep(sched, seconds);
-    double steps = (double)(all_finished(sched->store) - before);
+    double steps = (double)(cnc_store_all_finished(sched->store) - before);
     if (cnc_now() - start > WORTHWHILE_SECONDS * steps && cnc_now() - start > NAP_SECONDS)
         cnc_crew_widen_window(sched);
 }

@@ -1,12 +1,15 @@
 /* A busy worker: what it runs next, and what it does with the instances that become ready. */
+#include <math.h>
+
 #include "runtime/base/clock.h"
 #include "runtime/sched/crew.h"
 
 enum { LARGEST_CHUNK = 256 };
 
-/* A chunk of tags should take about this long to run: enough to hide the intake's lock, and too
- * short to make many large items before their readers open. */
+/* A chunk of tags should run for about this long, which hides the intake's lock, and leave no more
+ * than this in items, since thieves take its instances out of order. */
 #define CHUNK_SECONDS 50e-6
+enum { CHUNK_BYTES = 256 << 10 };
 
 /* Tags usually count in the order of the sequential program, which keeps few items alive. */
 static bool comes_first(const cnc_instance *a, const cnc_instance *b)
@@ -45,11 +48,14 @@ static bool open_chunk(cnc_worker *worker)
         return false;
 
     double now = cnc_now();
-    if (now - worker->opened_at < CHUNK_SECONDS && worker->chunk < LARGEST_CHUNK)
+    double size = fmax((now - worker->opened_at) / CHUNK_SECONDS,
+                       (double)(worker->grown + worker->agent->item_bytes.reported) / CHUNK_BYTES);
+    if (size < 1 && worker->chunk < LARGEST_CHUNK)
         worker->chunk *= 2;
-    else if (now - worker->opened_at > 4 * CHUNK_SECONDS && worker->chunk > 1)
+    else if (size > 4 && worker->chunk > 1)
         worker->chunk /= 2;
     worker->opened_at = now;
+    worker->grown = 0;
     return true;
 }
 
@@ -134,6 +140,9 @@ void cnc_worker_work(cnc_worker *worker, cnc_instance *first)
         if (!next && !(next = choose_next(worker)))
             break;
         int step = next->step;
+        if (__builtin_expect(worker->agent->item_bytes.reported != 0, 0))
+            cnc_worker_pace(worker, step);
+        worker->last_step = step;
         if (__builtin_expect(track != NULL, 0) && !cnc_track_skips(track, step))
             run_timed(worker, next);
         else

@@ -165,6 +165,14 @@ int64_t cnc_store_finished(const cnc_store *store, int step)
     return total;
 }
 
+int64_t cnc_store_all_finished(const cnc_store *store)
+{
+    int64_t total = 0;
+    for (int s = 0; s < store->type->step_count; s++)
+        total += cnc_store_finished(store, s);
+    return total;
+}
+
 int64_t cnc_store_unfinished(const cnc_store *store, int step)
 {
     int64_t total = 0;

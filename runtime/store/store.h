@@ -136,6 +136,7 @@ void cnc_store_cancel(cnc_store *store);
 
 /* Totals over all agents, which may lag while they work. */
 int64_t cnc_store_finished(const cnc_store *store, int step);
+int64_t cnc_store_all_finished(const cnc_store *store);
 int64_t cnc_store_unfinished(const cnc_store *store, int step);
 
 static inline cnc_agent *cnc_agent_of(cnc_context *cx)

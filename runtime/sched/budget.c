@@ -1,0 +1,62 @@
+#include "runtime/sched/budget.h"
+
+#include "runtime/base/clock.h"
+
+enum { FIRST_ALLOWANCE = 32 << 20 };
+
+/* If memory has not fallen after both of these, what is running does not free it. */
+enum { PATIENCE_STEPS = 256 };
+#define PATIENCE_SECONDS 5e-3
+
+/* Items count wherever they are, and so do instances and pages, which only the pool sees. */
+static int64_t growth(const cnc_budget *budget)
+{
+    int64_t items = atomic_load_explicit(&budget->store->item_bytes.level, memory_order_relaxed);
+    int64_t pooled = cnc_pool_in_use(budget->store->pool);
+    return (items > pooled ? items : pooled) - budget->floor;
+}
+
+void cnc_budget_start(cnc_budget *budget, const cnc_store *store)
+{
+    budget->store = store;
+    budget->floor += growth(budget);
+    budget->lowest = 0;
+    if (budget->allowance == 0)
+        budget->allowance = FIRST_ALLOWANCE;
+}
+
+static bool is_waiting_futile(cnc_budget *budget, int64_t grown)
+{
+    int64_t steps = cnc_store_all_finished(budget->store);
+    double now = cnc_now();
+    cnc_lock(&budget->lock);
+    if (budget->lowest == 0 || grown < budget->lowest) {
+        budget->steps_then = steps;
+        budget->time_then = now;
+        budget->lowest = grown;
+    }
+    bool futile =
+        steps > budget->steps_then + PATIENCE_STEPS && now > budget->time_then + PATIENCE_SECONDS;
+    cnc_unlock(&budget->lock);
+    return futile;
+}
+
+bool cnc_budget_is_spent(cnc_budget *budget)
+{
+    int64_t grown = growth(budget);
+    if (grown > budget->allowance) {
+        if (!is_waiting_futile(budget, grown))
+            return true;
+        budget->allowance = 2 * grown;
+    }
+    if (budget->lowest != 0)
+        budget->lowest = 0;
+    return false;
+}
+
+void cnc_budget_relent(cnc_budget *budget)
+{
+    int64_t grown = growth(budget);
+    if (grown > budget->allowance)
+        budget->allowance = 2 * grown;
+}

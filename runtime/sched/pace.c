@@ -1,0 +1,65 @@
+/* Keeps a fast producer from running far ahead of its readers.
+ *
+ * While the budget is spent, a worker waits before a step that leaves more behind than it frees. It
+ * stays busy, so the run cannot end or stall meanwhile. If all wait, each goes on for one step,
+ * since the readers may need just that one. If that frees nothing, the graph needs the memory. */
+#include "runtime/sched/crew.h"
+
+#define FIRST_PAUSE 50e-6
+#define LONGEST_PAUSE 2e-3
+
+static bool can_others_work(const cnc_sched *sched)
+{
+    int paused = sched->paused;
+    return (int)(uint32_t)sched->busy > paused ||
+           (paused < sched->workers && cnc_crew_has_ready(sched));
+}
+
+static void wait_for_readers(cnc_worker *worker)
+{
+    cnc_sched *sched = worker->sched;
+    cnc_budget *budget = &sched->intake.budget;
+    int has_turn = !worker->has_gone_anyway;
+    worker->has_gone_anyway = false;
+    sched->turns_left += has_turn;
+    sched->paused++;
+    double nap = FIRST_PAUSE;
+    while (!cnc_store_failed(sched->store) && cnc_budget_is_spent(budget)) {
+        if (cnc_crew_has_ready(sched))
+            cnc_crew_advertise(sched);
+        bool stuck = !can_others_work(sched);
+        if (stuck && has_turn) {
+            worker->has_gone_anyway = true;
+            break;
+        }
+        if (stuck && sched->turns_left == 0)
+            cnc_budget_relent(budget);
+        else
+            cnc_crew_nap(sched, nap);
+        nap = nap < LONGEST_PAUSE ? 2 * nap : nap;
+    }
+    sched->paused--;
+    sched->turns_left -= has_turn;
+}
+
+void cnc_worker_pace(cnc_worker *worker, int next_step)
+{
+    cnc_sched *sched = worker->sched;
+    cnc_meter *meter = &worker->agent->item_bytes;
+    cnc_habit *last = &sched->habits[worker->last_step];
+    if (last->grows != (meter->reported > 0))
+        last->grows = meter->reported > 0;
+    worker->grown += meter->reported;
+    meter->reported = 0;
+    if (!sched->habits[next_step].grows || sched->chore) /* which sets the pace across ranks */
+        return;
+    if (!cnc_budget_is_spent(&sched->intake.budget)) {
+        worker->has_gone_anyway = false;
+        return;
+    }
+
+    cnc_offload *offload = sched->offload;
+    if (offload)
+        offload->flush(offload, worker->agent);
+    wait_for_readers(worker);
+}

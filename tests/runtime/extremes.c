@@ -1,0 +1,84 @@
+/* Graphs of extreme shapes, and the memory that they take. */
+#include <unistd.h>
+
+#include "shapes.cnc.h"
+#include "stream.cnc.h"
+#include "tests/suite.h"
+
+CNC_STEP(extend)
+{
+    *link = before ? *before + 1 : 1;
+}
+
+CNC_STEP(spread)
+{
+    *spoke = *link + i;
+}
+
+CNC_STEP(gather)
+{
+    *hub = 0;
+    for (int64_t k = 0; k < CNC_COUNT(spokes); k++)
+        *hub += *CNC_AT(spokes, k);
+    if (length > 0)
+        array[length - 1] = 7;
+}
+
+static const shapes_params shapes[] = {
+    {.depth = 1, .width = 0, .length = 0},
+    {.depth = 10000000, .width = 1, .length = 1},
+    {.depth = 1, .width = 1000000, .length = 1},
+    {.depth = 1, .width = 1, .length = (INT64_C(1) << 32) + 1},
+};
+
+START_TEST(an_extreme_shape_gives_its_result)
+{
+    const shapes_params *p = &shapes[_i];
+    shapes_graph *g = shapes_create(p, &(cnc_options){.workers = 3});
+    cnc_status status = shapes_run(g);
+    if (status == CNC_ERR_MEMORY && p->length > INT32_MAX) { /* the machine is too small */
+        ck_assert_ptr_nonnull(strstr(shapes_error(g), "[array : ()]"));
+    } else {
+        ck_assert_msg(status == CNC_OK, "%s", shapes_error(g));
+        ck_assert_int_eq(*shapes_get_hub(g), p->width * p->depth + p->width * (p->width - 1) / 2);
+        ck_assert_int_eq(shapes_length_array(g), p->length);
+        ck_assert(p->length == 0 || shapes_get_array(g)[p->length - 1] == 7);
+    }
+    shapes_destroy(g);
+}
+END_TEST
+
+CNC_STEP(produce)
+{
+    block[0] = (char)(i % 100);
+}
+
+CNC_STEP(consume)
+{
+    usleep((useconds_t)nap);
+    *total = (before ? *before : 0) + block[0];
+}
+
+START_TEST(a_fast_producer_waits_for_a_slow_consumer)
+{
+    stream_params params = stream_defaults();
+    params.chained = _i % 2;
+    stream_graph *g = stream_create(&params, &(cnc_options){.workers = 1 << _i / 2});
+    ck_assert_msg(stream_run(g) == CNC_OK, "%s", stream_error(g));
+    ck_assert_int_eq(*stream_get_total(g, params.count - 1), 4 * 4950L);
+    ck_assert_uint_lt(stream_stats(g)->peak_item_bytes, 100UL * params.bytes);
+    stream_destroy(g);
+}
+END_TEST
+
+Suite *test_suite(void)
+{
+    TCase *tests = tcase_create("extremes");
+    tcase_set_timeout(tests, 200);
+    tcase_add_loop_test(tests, an_extreme_shape_gives_its_result, 0,
+                        sizeof shapes / sizeof *shapes);
+    tcase_add_loop_test(tests, a_fast_producer_waits_for_a_slow_consumer, 0, 8);
+    Suite *suite = suite_create("extremes");
+    suite_add_tcase(suite, tests);
+    return suite;
+}
