@@ -12,9 +12,6 @@ static int rounds;
 
 void runtime_start(int workers)
 {
-    /* Holding submission back keeps the tasks in cache. */
-    setenv("STARPU_LIMIT_MAX_SUBMITTED_TASKS", "10000", 0);
-    setenv("STARPU_LIMIT_MIN_SUBMITTED_TASKS", "5000", 0);
     setenv("STARPU_SILENT", "1", 0);
 
     struct starpu_conf conf;
@@ -73,6 +70,11 @@ static void submit(struct starpu_codelet *codelet, struct handles handles, void 
     memcpy(task->handles, handles.at, sizeof handles.at);
     if (starpu_task_submit(task) != 0)
         give_up("StarPU refuses a task");
+
+    /* Holding submission back keeps the tasks in cache. Fibonacci's, which have no buffers, are
+     * submitted by tasks, and those may not wait. */
+    if (codelet->nbuffers > 0 && starpu_task_nsubmitted() > 10000)
+        starpu_task_wait_for_n_submitted(5000);
 }
 
 #define HANDLES(...) ((struct handles){{__VA_ARGS__}})
