@@ -241,10 +241,12 @@ static void report(struct model *m, fault_list faults)
 void prove_items(struct model *m, const struct items *items)
 {
     struct items_plan *plan = &m->plan->items[items->index];
-    struct proof proof = {.m = m, .items = items, .put_once = items->from_host.count == 0};
+    struct proof proof = {
+        .m = m, .items = items, .put_once = !has_open_reference(items->from_host)};
 
     if (items->reduction != REDUCE_NONE) {
-        plan->put_once = proof.put_once && plan->contributions_counted && !items->contributions;
+        plan->put_once =
+            items->from_host.count == 0 && plan->contributions_counted && !items->contributions;
     } else if (job_begin(m, items_arity(items))) {
         prove_put_once(&proof);
         if (job_end(m)) {
