@@ -380,6 +380,7 @@ CNC_API cnc_status cnc_graph_each(cnc_graph *graph, int items, cnc_visitor *visi
  * after another in `data`, in key order. */
 CNC_API cnc_status cnc_graph_put_box(cnc_graph *graph, int items, const int64_t *box,
                                      const void *data, bool lend);
+CNC_API cnc_status cnc_graph_lend_room(cnc_graph *graph, int items, const int64_t *box, void *data);
 CNC_API cnc_status cnc_graph_get_box(cnc_graph *graph, int items, const int64_t *box, void *data);
 
 /* Takes each --NAME=VALUE that names a parameter out of the arguments. A value that cannot be

@@ -30,4 +30,10 @@ cnc_status cnc_graph_enter(cnc_graph *graph);
 /* Shows a kept item, with its data on the host. */
 bool cnc_graph_fetch(void *graph, int items, const int64_t *key, cnc_cell *view);
 
+/* Whether this rank owns the key. */
+static inline bool cnc_is_home(cnc_agent *host, int items, const int64_t *key)
+{
+    return host->cx.ranks == 1 || host->items[items].type->home(&host->cx, key) == host->cx.rank;
+}
+
 #endif

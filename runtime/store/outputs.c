@@ -1,7 +1,23 @@
-/* Room for a step's outputs. */
+#include "runtime/store/outputs.h"
+
 #include <inttypes.h>
 
-#include "runtime/store/instance.h"
+typedef struct lent_room {
+    cnc_entry entry;
+    void *data;
+} lent_room;
+
+void cnc_set_room(cnc_agent *host, int items, const int64_t *key, void *data)
+{
+    cnc_items *collection = &host->items[items];
+    lent_room *room = cnc_map_obtain(&collection->rooms, &host->cache, sizeof *room, key,
+                                     collection->type->arity);
+    if (room)
+        room->data = data;
+    else
+        cnc_agent_fail(host, CNC_ERR_MEMORY, "no memory for %s",
+                       cnc_item_name(collection->type, key).text);
+}
 
 /* Whether the output can take over the buffer of the input that it updates. */
 static bool can_reuse(const cnc_agent *agent, const cnc_cell *old, int64_t bytes)
@@ -50,8 +66,10 @@ void cnc_make(cnc_context *cx, cnc_cell *cell, int items, const int64_t *key, cn
         return;
     }
 
+    const lent_room *lent = cnc_map_find(&agent->items[items].rooms, key, type->arity);
     int64_t bytes;
-    if (old && !__builtin_mul_overflow(room, size, &bytes) && can_reuse(agent, old, bytes)) {
+    if (old && !lent && !__builtin_mul_overflow(room, size, &bytes) &&
+        can_reuse(agent, old, bytes)) {
         cnc_cell_move(cell, old);
         cell->buffer->type = type;
         return;
@@ -59,10 +77,12 @@ void cnc_make(cnc_context *cx, cnc_cell *cell, int items, const int64_t *key, cn
 
     if (cnc_is_small(type))
         cell->data = cell->value;
-    else if (cnc_buffer_create(agent, cell, type, key, room, CNC_POOLED))
+    else if (cnc_buffer_create(agent, cell, type, key, room, lent ? CNC_LENT : CNC_POOLED))
         cell->buffer->length = length;
     else
         return;
+    if (lent)
+        cell->data = cell->buffer->data = lent->data;
     size_t copied = old ? (size_t)length * size : 0;
     if (old)
         memcpy(cell->data, old->data, copied);

@@ -21,6 +21,7 @@ typedef struct cnc_instance cnc_instance;
 typedef struct cnc_items {
     cnc_pages pages;
     const cnc_items_type *type;
+    cnc_map rooms;   /* that the host has lent for outputs; changes only between runs */
     bool is_fetched; /* some keys must be asked for, from other ranks */
 
     cnc_spinlock lock;  /* of the rest */

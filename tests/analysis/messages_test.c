@@ -139,6 +139,8 @@ START_TEST(a_key_that_the_host_may_put_is_no_trigger)
 END_TEST
 
 static const struct example explained[] = {
+    {"[int x : t]; env -> [x : 0], (a : {0..9}); (a : t) <- [v @ x : t] -> [x : t+1];",
+     {"no key is put twice"}},
     {"[int x : i]; [int y : i]; <go : i>; <go> :: (a), {b}; env -> <go : {0..4}>;"
      "(a : i) -> [x : i]; {b : i} <- [x : i] -> [y : i]; [y] -> env;",
      {"{b} planned: an instance is opened by a put of [x]\n", "[x] freed: after its last read",

@@ -157,8 +157,13 @@ static void emit_gets(struct subject s, const struct items *items)
          s.index);
     close_function(s.w);
 
-    if (has_fixed_length(items))
-        emit_boxed(s, "get", arena_printf(arena, "%s *", items->c_type), "cnc_graph_get_box", "");
+    if (!has_fixed_length(items))
+        return;
+    const char *room = arena_printf(arena, "%s *", items->c_type);
+    emit_boxed(s, "get", room, "cnc_graph_get_box", "");
+    line(s.w, "/* Before a run: lends the array that the function above will be given, to save its "
+              "copy. */");
+    emit_boxed(s, "await", room, "cnc_graph_lend_room", "");
 }
 
 static void emit_owns(struct subject s, const char *verb, const char *call)

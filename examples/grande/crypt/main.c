@@ -81,6 +81,8 @@ static void solve_graph(const struct problem *problem, void *result)
     crypt_put_subkeys(g, ENCRYPT, problem->subkeys[ENCRYPT]);
     crypt_put_subkeys(g, DECRYPT, problem->subkeys[DECRYPT]);
     crypt_lend_range_plain(g, 0, params.blocks, problem->plain);
+    crypt_await_range_cipher(g, 0, params.blocks, cipher);
+    crypt_await_range_recovered(g, 0, params.blocks, recovered);
     RUN_GRAPH(crypt, g);
     MUST(crypt, g, crypt_get_range_cipher(g, 0, params.blocks, cipher));
     MUST(crypt, g, crypt_get_range_recovered(g, 0, params.blocks, recovered));

@@ -60,6 +60,8 @@ int main(int argc, char **argv)
     strips_graph *g = strips_create(&params, NULL);
     strips_put_factor(g, (const int64_t[]){3, 1});
     put_x(g, argv[1], x, n);
+    if (strcmp(argv[1], "lend") == 0)
+        strips_await_range_y(g, 2, 3, 0, n, x + n);
     cnc_status status = strips_run(g);
     if (status == CNC_OK)
         check_results(g, x + n, n);

@@ -1,139 +1,11 @@
-/* The host's puts and gets, between runs. */
-#include <inttypes.h>
+/* The host's gets, between runs. */
 #include <stdlib.h>
 
 #include "runtime/device/residence.h"
 #include "runtime/dist/ranks.h"
+#include "runtime/graph/box.h"
 #include "runtime/graph/graph.h"
 #include "runtime/store/strips.h"
-
-/* ---- Puts ---- */
-
-static cnc_status check_host_may_put(cnc_agent *host, const cnc_items_type *type,
-                                     const int64_t *key)
-{
-    if (type->from_host && type->from_host(&host->cx, key))
-        return cnc_store_status(host->store);
-    return cnc_agent_fail(host, CNC_ERR_GRAPH,
-                          "the host put %s, which is outside the range that env -> %s states",
-                          cnc_item_name(type, key).text, cnc_item_name(type, NULL).text);
-}
-
-/* `count` matters only where the length varies. */
-static int64_t length_of_put(cnc_agent *host, const cnc_items_type *type, const int64_t *key,
-                             int64_t count)
-{
-    if (type->shape == CNC_SCALAR || type->shape == CNC_OPEN_LENGTH)
-        return type->shape == CNC_SCALAR ? 1 : count;
-    int64_t room = type->length(&host->cx, key);
-    if (type->shape == CNC_ARRAY)
-        return room;
-    if (count > room)
-        cnc_agent_fail(host, CNC_ERR_GRAPH,
-                       "the host put %" PRId64 " elements in %s, whose bound is %" PRId64, count,
-                       cnc_item_name(type, key).text, room);
-    return count;
-}
-
-/* Steps are promised arrays that are aligned to 16 bytes, so others are copied. */
-static bool can_borrow(const cnc_items_type *type, const void *data)
-{
-    return !cnc_is_small(type) && data && (uintptr_t)data % 16 == 0;
-}
-
-static bool is_home(cnc_agent *host, int items, const int64_t *key)
-{
-    return host->cx.ranks == 1 || host->items[items].type->home(&host->cx, key) == host->cx.rank;
-}
-
-bool cnc_graph_owns(cnc_graph *graph, int items, const int64_t *key)
-{
-    return cnc_graph_enter(graph) == CNC_OK && is_home(graph->host, items, key);
-}
-
-bool cnc_graph_owns_tag(cnc_graph *graph, int tags, const int64_t *tag)
-{
-    return cnc_graph_enter(graph) == CNC_OK &&
-           (!graph->store.peers || graph->store.peers->share_tag(graph->host, tags, tag));
-}
-
-/* Returns the bytes that it took from `data`, or would have on the rank that owns the key. */
-static size_t put_stored(cnc_agent *host, int items, const int64_t *key, const void *data,
-                         int64_t count, bool lend)
-{
-    const cnc_items_type *type = host->items[items].type;
-    if (check_host_may_put(host, type, key) != CNC_OK)
-        return 0;
-    int64_t length = length_of_put(host, type, key, count);
-    if (!data && length > 0)
-        cnc_agent_fail(host, CNC_ERR_USAGE, "the host put %s from a null pointer",
-                       cnc_item_name(type, key).text);
-    if (host->cx.failed)
-        return 0;
-
-    size_t bytes = (size_t)length * type->element.size;
-    if (!is_home(host, items, key))
-        return bytes;
-
-    cnc_cell cell = {0};
-    if (!lend || !can_borrow(type, data))
-        cnc_cell_copy(host, &cell, type, key, data, length);
-    else if (cnc_buffer_create(host, &cell, type, key, length, CNC_LENT))
-        cell.data = cell.buffer->data = (void *)data;
-    if (!host->cx.failed)
-        type->put(&host->cx, key, &cell);
-    cnc_cell_release(host, &cell);
-    return bytes;
-}
-
-/* The key is a member's, if the collection is in strips. */
-static size_t put_one(cnc_agent *host, int items, const int64_t *key, const void *data,
-                      int64_t count, bool lend)
-{
-    const cnc_items_type *member = host->items[items].type->member;
-    if (!member || !data)
-        return put_stored(host, items, key, data, count, lend);
-    if (check_host_may_put(host, member, key) == CNC_OK)
-        cnc_put_member(host, items, key, data);
-    return member->element.size;
-}
-
-/* Puts the strip that begins at `key`, if the next `most` members cover it. Returns their number,
- * or 0. */
-static int64_t put_strip(cnc_agent *host, int items, const int64_t *key, int64_t most,
-                         const void *data, bool lend)
-{
-    const cnc_items_type *type = host->items[items].type;
-    int64_t strip[CNC_MAX_ARITY];
-    if (!type->member || cnc_locate_member(host, items, key, strip) != 0)
-        return 0;
-    int64_t members = type->length(&host->cx, strip);
-    if (members > most || !cnc_strip_is_untouched(host, items, strip))
-        return 0;
-    put_stored(host, items, strip, data, 0, lend);
-    return members;
-}
-
-cnc_status cnc_graph_put(cnc_graph *graph, int items, const int64_t *key, const void *data,
-                         int64_t count)
-{
-    cnc_status status = cnc_graph_enter(graph);
-    if (status != CNC_OK)
-        return status;
-    put_one(graph->host, items, key, data, count, false);
-    return cnc_store_status(&graph->store);
-}
-
-cnc_status cnc_graph_put_tag(cnc_graph *graph, int tags, const int64_t *tag)
-{
-    cnc_status status = cnc_graph_enter(graph);
-    if (status != CNC_OK)
-        return status;
-    cnc_put_tag(&graph->host->cx, tags, tag);
-    return cnc_store_status(&graph->store);
-}
-
-/* ---- Gets ---- */
 
 enum { FETCHED_ALONE_BYTES = 16 << 20 };
 
@@ -174,8 +46,8 @@ static void each_kept(cnc_graph *graph, int items, key_list *list)
 static bool view_kept(cnc_graph *graph, int items, const int64_t *key, cnc_cell *view)
 {
     cnc_agent *keeper = cnc_ranks_keeper(&graph->store);
-    return cnc_items_view_kept(keeper && !is_home(graph->host, items, key) ? keeper : graph->host,
-                               items, key, view);
+    return cnc_items_view_kept(
+        keeper && !cnc_is_home(graph->host, items, key) ? keeper : graph->host, items, key, view);
 }
 
 /* In no order. The caller frees `keys`, which is NULL after a failure. */
@@ -309,59 +181,7 @@ cnc_status cnc_graph_each(cnc_graph *graph, int items, cnc_visitor *visit, void 
     return cnc_store_status(&graph->store);
 }
 
-/* ---- Boxes of keys ---- */
-
-/* Each is false if there is no such key. */
-static bool first_in_box(const int64_t *box, int arity, int64_t *key)
-{
-    for (ptrdiff_t k = 0; k < arity; k++) {
-        key[k] = box[2 * k];
-        if (key[k] >= box[2 * k + 1])
-            return false;
-    }
-    return true;
-}
-
-static int64_t left_in_row(const int64_t *box, int arity, const int64_t *key)
-{
-    int64_t left;
-    return arity > 0 && !__builtin_sub_overflow(box[2 * arity - 1], key[arity - 1], &left) ? left
-                                                                                           : 1;
-}
-
-static bool next_in_box(const int64_t *box, int arity, int64_t *key)
-{
-    for (ptrdiff_t k = arity - 1; k >= 0; k--) {
-        if (++key[k] < box[2 * k + 1])
-            return true;
-        key[k] = box[2 * k];
-    }
-    return false;
-}
-
-cnc_status cnc_graph_put_box(cnc_graph *graph, int items, const int64_t *box, const void *data,
-                             bool lend)
-{
-    cnc_status status = cnc_graph_enter(graph);
-    if (status != CNC_OK)
-        return status;
-
-    int arity = graph->store.items[items].type->arity;
-    size_t size = graph->store.items[items].type->element.size;
-    int64_t key[CNC_MAX_ARITY];
-    const char *next = data;
-    for (bool more = first_in_box(box, arity, key); more && !graph->host->cx.failed;
-         more = next_in_box(box, arity, key)) {
-        int64_t members =
-            put_strip(graph->host, items, key, left_in_row(box, arity, key), next, lend);
-        size_t bytes =
-            members ? (size_t)members * size : put_one(graph->host, items, key, next, 0, lend);
-        if (members)
-            key[arity - 1] += members - 1;
-        next = next ? next + bytes : NULL;
-    }
-    return cnc_store_status(&graph->store);
-}
+/* ---- Boxes ---- */
 
 static cnc_status report_absent(cnc_graph *graph, const cnc_items_type *type, const int64_t *key)
 {
@@ -392,20 +212,22 @@ cnc_status cnc_graph_get_box(cnc_graph *graph, int items, const int64_t *box, vo
     const cnc_items_type *type = graph->store.items[items].type;
     int64_t key[CNC_MAX_ARITY];
     char *next = data;
-    for (bool more = first_in_box(box, type->arity, key); more;
-         more = next_in_box(box, type->arity, key)) {
+    for (bool more = cnc_first_in_box(box, type->arity, key); more;
+         more = cnc_next_in_box(box, type->arity, key)) {
         found item = fetch(graph, items, key);
         if (!item.data)
             return report_absent(graph, type, key);
 
         int64_t count = item.length;
         if (item.following > 0) {
-            int64_t wanted = left_in_row(box, type->arity, key) - 1;
+            int64_t wanted = cnc_left_in_row(box, type->arity, key) - 1;
             count += skip_members(graph->host, type, key,
                                   wanted < item.following ? wanted : item.following);
         }
-        if (count > 0)
-            next = mempcpy(next, item.data, (size_t)count * type->element.size);
+        size_t bytes = (size_t)count * type->element.size;
+        if (bytes > 0 && next != item.data) /* else it was made in room that the host lent */
+            memmove(next, item.data, bytes);
+        next = bytes > 0 ? next + bytes : next;
     }
     return CNC_OK;
 }
