@@ -68,6 +68,17 @@ foreach name, backend : wanted
     install_rpath: backend['rpath'])
 endforeach
 
+openmp_runtime = dependency('openmp', required: get_option('openmp'))
+if openmp_runtime.found()
+  backends += shared_module('openmp', 'openmp/openmp.c',
+    name_prefix: 'cnc-',
+    include_directories: root,
+    dependencies: openmp_runtime,
+    gnu_symbol_visibility: 'hidden',
+    install: true,
+    install_dir: backends_dir)
+endif
+
 yaml = dependency('yaml-0.1', required: get_option('yaml'))
 if yaml.found()
   backends += shared_module('yaml', 'yaml/yaml.c', '../base/error.c',
@@ -106,5 +117,5 @@ foreach name, mpi : mpi_libraries
 endforeach
 
 summary({'MPI': mpi_libraries.keys()}, list_sep: ', ', section: 'Back ends')
-summary({'YAML': yaml.found()}, bool_yn: true, section: 'Back ends')
+summary({'OpenMP': openmp_runtime.found(), 'YAML': yaml.found()}, bool_yn: true, section: 'Back ends')
 summary({'CUDA': 'cuda' in wanted, 'OpenCL': 'opencl' in wanted}, bool_yn: true, section: 'Back ends')

@@ -9,6 +9,7 @@
 #define RUNTIME_DEVICE_BACKEND_H
 
 #include "runtime/base/error.h"
+#include "runtime/base/loop.h"
 
 #include "cnc/prelude/launch.h"
 
@@ -62,6 +63,10 @@ typedef struct cnc_backend {
     /* No driver or no device gives CNC_ERR_UNAVAILABLE, with the reason in `err`. */
     cnc_status (*count)(int *count, cnc_error *err);
     cnc_status (*describe)(int index, cnc_device_info *info, cnc_error *err);
+
+    /* Only for a pool of `units` host threads, which needs nothing below: it runs the CPU's code on
+     * items where they are, in place of the workers. */
+    cnc_loop *loop;
 
     /* NULL only on failure. `timed` allows `seconds_between`, at some cost to each event. */
     cnc_driver *(*open)(int index, bool timed, cnc_error *err);

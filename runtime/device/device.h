@@ -132,6 +132,7 @@ struct cnc_devices {
     atomic_bool are_open; /* publishes the rest */
     int count;
     cnc_device *at[CNC_MAX_DEVICES];
+    const cnc_device_id *pool; /* the one in `choice` that stands in for the workers; or NULL */
     cnc_placement placement;
     double setup_seconds;
 };

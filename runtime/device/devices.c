@@ -104,6 +104,26 @@ static void keep_if_open(cnc_devices *devices, cnc_device *device, cnc_error *er
     stop_device(device);
 }
 
+static bool is_for_pool(const cnc_devices *devices, int step)
+{
+    const cnc_step_type *type = &devices->store->type->steps[step];
+    return devices->pool && type->portable && type->gpu_affinity &&
+           devices->permits[step].devices >> (devices->pool - devices->choice.devices) & 1;
+}
+
+/* Its threads replace the workers, so the other devices see it as the CPU. */
+static void open_pool(cnc_devices *devices, const cnc_device_id *id, cnc_error *err)
+{
+    if (devices->pool ||
+        !cnc_sched_borrow_threads(devices->sched, id->info.units, id->backend->loop)) {
+        cnc_fail(err, CNC_ERR_MEMORY, "the threads of %s cannot be used", id->name);
+        return;
+    }
+    devices->pool = id;
+    for (int s = 0; s < devices->store->type->step_count; s++)
+        devices->permits[s].cpu |= is_for_pool(devices, s);
+}
+
 cnc_status cnc_devices_open(cnc_devices *devices, cnc_error *err)
 {
     double start = cnc_now();
@@ -119,9 +139,11 @@ cnc_status cnc_devices_open(cnc_devices *devices, cnc_error *err)
         return err->status;
 
     cnc_device *started[CNC_MAX_DEVICES] = {0};
-    for (int d = 0; d < choice->count && !devices->abandoned && devices->store->type->device_source;
-         d++)
-        started[d] = start_device(devices, &choice->devices[d], err);
+    for (int d = 0; d < choice->count && !devices->abandoned; d++)
+        if (choice->devices[d].backend->loop)
+            open_pool(devices, &choice->devices[d], err);
+        else if (devices->store->type->device_source)
+            started[d] = start_device(devices, &choice->devices[d], err);
     for (int d = 0; d < choice->count; d++)
         if (started[d])
             keep_if_open(devices, started[d], err);
@@ -171,7 +193,8 @@ static void open_now(cnc_devices *devices)
         return;
     }
     for (int s = 0; s < store->type->step_count; s++)
-        if (shuns_cpu(&store->type->steps[s]) && !has_kernel(devices, s))
+        if (shuns_cpu(&store->type->steps[s]) && !has_kernel(devices, s) &&
+            !is_for_pool(devices, s))
             cnc_store_fail(store, CNC_ERR_UNAVAILABLE,
                            "%s has no CPU affinity, and no device can run it: %s",
                            cnc_step_name(&store->type->steps[s], NULL).text,
@@ -276,8 +299,22 @@ static uint64_t steps_run(const cnc_device *device)
     return (uint64_t)steps;
 }
 
+static void add_pool_stats(const cnc_devices *devices, cnc_stats *stats, cnc_device_stats *each)
+{
+    uint64_t steps = 0;
+    for (int s = 0; s < devices->store->type->step_count; s++)
+        if (is_for_pool(devices, s))
+            steps += (uint64_t)cnc_sched_finished(devices->sched, s);
+    each[stats->device_count++] =
+        (cnc_device_stats){devices->pool->name, devices->pool->info.model, steps};
+    each[0].steps -= steps;
+    stats->launches += cnc_sched_launches(devices->sched);
+}
+
 void cnc_devices_add_stats(const cnc_devices *devices, cnc_stats *stats, cnc_device_stats *each)
 {
+    if (devices && devices->are_open && devices->pool)
+        add_pool_stats(devices, stats, each);
     for (int d = 0; d < open_count(devices); d++) {
         const cnc_device *device = devices->at[d];
         each[stats->device_count++] =

@@ -2,7 +2,7 @@
 
 #include "runtime/base/module.h"
 
-static const char *const names[] = {"cuda", "opencl", NULL};
+static const char *const names[] = {"cuda", "opencl", "openmp", NULL};
 
 const char *cnc_backend_name(int kind)
 {

@@ -53,8 +53,9 @@ struct cnc_sched {
     double started_at;
     _Atomic(cnc_offload *) offload;
     cnc_chore *chore;
-    cnc_habit *habits;      /* for each step */
-    _Atomic int64_t window; /* of unfinished instances, for the intake */
+    struct cnc_loops *loops; /* if the threads are borrowed */
+    cnc_habit *habits;       /* for each step */
+    _Atomic int64_t window;  /* of unfinished instances, for the intake */
 
     _Alignas(CNC_CACHE_LINE) atomic_int searching;
     atomic_int available; /* asleep, or not yet started */
@@ -70,6 +71,9 @@ struct cnc_sched {
     cnc_queue queue;
     cnc_intake intake;
 };
+
+/* sched.c: sets the number of workers, before the first run. False if there is no memory. */
+bool cnc_crew_hire(cnc_sched *sched, cnc_agent *host, int workers);
 
 /* sched.c: wakes or starts a worker, as a searcher, unless one is searching by now. */
 void cnc_crew_recruit(cnc_sched *sched);
@@ -88,6 +92,11 @@ void cnc_crew_widen_window(cnc_sched *sched);
  * stealing. */
 void cnc_worker_work(cnc_worker *worker, cnc_instance *first);
 
+/* worker.c: the two halves of that, for loops.c, which stands in for it on borrowed threads. */
+cnc_instance *cnc_worker_choose(cnc_worker *worker);
+void cnc_worker_run_each(cnc_worker *worker, cnc_instance *const *instances, int count);
+void cnc_worker_work_in_loops(cnc_worker *worker, cnc_instance *first);
+
 /* search.c: for a searcher. Returns false when the run is over, and else as a busy worker, with
  * what it stole, if anything. */
 bool cnc_worker_search(cnc_worker *worker, cnc_instance **stolen);
@@ -105,6 +114,10 @@ void cnc_worker_pace(cnc_worker *worker, int next_step);
 
 /* grid.c: runs the instance or, if it is shared, one part. */
 void cnc_worker_run_grid(cnc_worker *worker, cnc_instance *instance);
+
+/* grid.c: shares the instance in at most so many parts. Returns how often it must now be run, which
+ * is never if a device has taken it. */
+int cnc_worker_cut_grid(cnc_worker *worker, cnc_instance *instance, int parts);
 
 /* After work was made visible. That store and these loads are sequentially consistent, as are a
  * sleeper's announcement and last look in cnc_crew_sleep: so one of the two sees the other. */

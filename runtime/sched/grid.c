@@ -12,7 +12,7 @@ enum { PARTS_PER_WORKER = 4 };
 
 static short count_parts(const cnc_sched *sched, const cnc_instance *instance, int64_t iterations)
 {
-    double most = sched->workers > 1 ? PARTS_PER_WORKER * sched->workers : 1;
+    double most = sched->workers > 1 && !sched->loops ? PARTS_PER_WORKER * sched->workers : 1;
     double each = sched->habits[instance->step].iteration_seconds;
     double parts = (double)iterations * (each > 0 && each < PART_SECONDS ? each / PART_SECONDS : 1);
     if (parts > sched->workers) /* so that they come out even */
@@ -28,6 +28,20 @@ static void share(cnc_worker *worker, cnc_instance *instance, int64_t iterations
         cnc_worker_push(worker, instance);
     if (instance->parts > 1)
         cnc_crew_advertise(worker->sched);
+}
+
+int cnc_worker_cut_grid(cnc_worker *worker, cnc_instance *instance, int parts)
+{
+    cnc_agent *agent = worker->agent;
+    cnc_offload *offload = worker->sched->offload;
+    if (offload && offload->take(offload, agent, instance))
+        return 0;
+    cnc_instance_make_outputs(agent, instance);
+    int64_t iterations = instance->type->iterations(&agent->cx, cnc_instance_tag(instance));
+    agent->instance = NULL;
+    instance->parts = (short)(iterations < 1 ? 1 : iterations < parts ? iterations : parts);
+    atomic_store_explicit(&instance->missing, instance->parts, memory_order_relaxed);
+    return instance->parts;
 }
 
 void cnc_worker_run_grid(cnc_worker *worker, cnc_instance *instance)

@@ -2,6 +2,7 @@
 #ifndef RUNTIME_SCHED_OFFLOAD_H
 #define RUNTIME_SCHED_OFFLOAD_H
 
+#include "runtime/base/loop.h"
 #include "runtime/sched/sched.h"
 
 typedef struct cnc_offload {
@@ -23,6 +24,13 @@ void cnc_sched_release(cnc_sched *sched);
 
 /* Gives the workers the agent's ready instances and ranges. The run must be held. */
 void cnc_sched_submit(cnc_sched *sched, cnc_agent *agent);
+
+/* Before the first run: the threads of `loop` take the workers' place. False if there is no memory.
+ * The other two are for such a scheduler: its batches of { } steps, and the instances it has run.
+ */
+bool cnc_sched_borrow_threads(cnc_sched *sched, int threads, cnc_loop *loop);
+uint64_t cnc_sched_launches(const cnc_sched *sched);
+int64_t cnc_sched_finished(const cnc_sched *sched, int step);
 
 /* Work that workers do besides steps: exchanging messages with other ranks. With a chore, each run
  * begins with one hold, which is the chore's to release. */

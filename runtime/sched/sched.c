@@ -25,43 +25,49 @@ static bool has_priorities(const cnc_graph_type *type)
     return false;
 }
 
-static bool allocate_parts(cnc_sched *sched, cnc_agent *host)
+bool cnc_crew_hire(cnc_sched *sched, cnc_agent *host, int workers)
 {
-    size_t steps = (size_t)host->store->type->step_count + 1; /* and the one that sends to ranks */
-    sched->crew = cnc_alloc_zeroed(&host->cache, (size_t)sched->workers * sizeof *sched->crew);
+    cnc_worker *crew = cnc_alloc_zeroed(&host->cache, (size_t)workers * sizeof *crew);
+    if (!crew)
+        return false;
+    for (int w = 0; w < workers; w++) {
+        crew[w].sched = sched;
+        crew[w].track = w < sched->workers ? sched->crew[w].track
+                                           : cnc_track_create(host->store->profile,
+                                                              CNC_WORKER_TRACK, w, "worker %d", w);
+        crew[w].index = crew[w].victim = w;
+        crew[w].chunk = 1;
+    }
+    crew[0].agent = host;
+    host->worker = &crew[0];
+    sched->crew = crew;
+    sched->workers = workers;
+    sched->window = sched->by_priority ? WIDE_WINDOW : (int64_t)WINDOW_PER_WORKER * workers;
+    return true;
+}
+
+static bool set_up(cnc_sched *sched, cnc_agent *host)
+{
+    cnc_store *store = sched->store = host->store;
+    size_t steps = (size_t)store->type->step_count + 1; /* and the one that sends to ranks */
+    sched->cpus = cnc_cpus_in_mask();
+    sched->by_priority = has_priorities(store->type);
     sched->habits = cnc_alloc_zeroed(&host->cache, steps * sizeof *sched->habits);
-    return sched->crew && sched->habits && cnc_intake_init(&sched->intake, host);
+    int workers = store->options.workers ? store->options.workers : default_workers(sched->cpus);
+    return sched->habits && cnc_intake_init(&sched->intake, host) &&
+           cnc_crew_hire(sched, host, workers);
 }
 
 cnc_sched *cnc_sched_create(cnc_agent *host)
 {
-    cnc_store *store = host->store;
     cnc_sched *sched = cnc_alloc_zeroed(&host->cache, sizeof *sched);
-    if (sched) {
-        sched->cpus = cnc_cpus_in_mask();
-        sched->workers =
-            store->options.workers ? store->options.workers : default_workers(sched->cpus);
-    }
-    if (!sched || !allocate_parts(sched, host)) {
-        cnc_store_fail(store, CNC_ERR_MEMORY, "no memory for the workers");
+    if (!sched || !set_up(sched, host)) {
+        cnc_store_fail(host->store, CNC_ERR_MEMORY, "no memory for the workers");
         return NULL;
     }
-
-    sched->store = store;
-    sched->by_priority = has_priorities(store->type);
-    sched->window = sched->by_priority ? WIDE_WINDOW : (int64_t)WINDOW_PER_WORKER * sched->workers;
     sched->mutex = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     sched->wake = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
     sched->lull = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
-    for (int w = 0; w < sched->workers; w++) {
-        sched->crew[w].sched = sched;
-        sched->crew[w].track =
-            cnc_track_create(store->profile, CNC_WORKER_TRACK, w, "worker %d", w);
-        sched->crew[w].index = sched->crew[w].victim = w;
-        sched->crew[w].chunk = 1;
-    }
-    sched->crew[0].agent = host;
-    host->worker = &sched->crew[0];
     return sched;
 }
 
@@ -253,7 +259,7 @@ void cnc_sched_run(cnc_sched *sched)
     sched->busy = sched->chore ? 2 : 1;
     sched->started = 1;
     sched->searching = sched->sleepers = sched->wakeups = 0;
-    sched->available = sched->workers - 1;
+    sched->available = sched->loops ? 0 : sched->workers - 1;
     sched->started_at = cnc_now();
     pthread_mutex_unlock(&sched->mutex);
     sched->crew[0].agent->item_bytes.reported = 0; /* the host's puts */

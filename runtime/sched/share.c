@@ -6,7 +6,7 @@ void cnc_share(cnc_context *cx)
     cnc_agent *agent = cnc_agent_of(cx);
     cnc_worker *worker = agent->worker;
     cnc_sched *sched = worker->sched;
-    if (!agent->ready || sched->workers == 1)
+    if (!agent->ready || sched->workers == 1 || sched->loops)
         return;
 
     if (sched->by_priority) {

@@ -91,7 +91,7 @@ static cnc_instance *next_in_store(cnc_worker *worker)
     return next;
 }
 
-static inline cnc_instance *choose_next(cnc_worker *worker)
+static inline __attribute__((always_inline)) cnc_instance *choose_next(cnc_worker *worker)
 {
     cnc_sched *sched = worker->sched;
     if (worker->agent->ranges) {
@@ -129,13 +129,40 @@ static __attribute__((noinline)) void run_timed(cnc_worker *worker, cnc_instance
     cnc_track_end(worker->track, worker->agent, run(worker, instance));
 }
 
+static inline __attribute__((always_inline)) void
+run_observed(cnc_worker *worker, cnc_instance *instance, cnc_track *track)
+{
+    if (__builtin_expect(track != NULL, 0) && !cnc_track_skips(track, instance->step))
+        run_timed(worker, instance);
+    else
+        run(worker, instance);
+}
+
+static void begin_work(cnc_worker *worker)
+{
+    if (worker->track)
+        cnc_track_resume(worker->track, worker->agent);
+}
+
+static void end_work(cnc_worker *worker)
+{
+    if (worker->track)
+        cnc_track_pause(worker->track, worker->agent);
+    cnc_offload *offload = worker->sched->offload;
+    if (offload)
+        offload->flush(offload, worker->agent);
+}
+
 void cnc_worker_work(cnc_worker *worker, cnc_instance *first)
 {
     const cnc_store *store = worker->sched->store;
     cnc_chore *chore = worker->sched->chore;
     cnc_track *track = worker->track;
-    if (track)
-        cnc_track_resume(track, worker->agent);
+    if (worker->sched->loops) {
+        cnc_worker_work_in_loops(worker, first);
+        return;
+    }
+    begin_work(worker);
     for (cnc_instance *next = first; !cnc_store_failed(store); next = NULL) {
         if (!next && !(next = choose_next(worker)))
             break;
@@ -143,18 +170,25 @@ void cnc_worker_work(cnc_worker *worker, cnc_instance *first)
         if (__builtin_expect(worker->agent->item_bytes.reported != 0, 0))
             cnc_worker_pace(worker, step);
         worker->last_step = step;
-        if (__builtin_expect(track != NULL, 0) && !cnc_track_skips(track, step))
-            run_timed(worker, next);
-        else
-            run(worker, next);
+        run_observed(worker, next, track);
         if (__builtin_expect(chore != NULL, 0) &&
             (++worker->unattended > worker->chore_gap || step != worker->chore_step))
             cnc_worker_attend(worker, step);
     }
-    if (track)
-        cnc_track_pause(track, worker->agent);
+    end_work(worker);
+}
 
-    cnc_offload *offload = worker->sched->offload;
-    if (offload)
-        offload->flush(offload, worker->agent);
+cnc_instance *cnc_worker_choose(cnc_worker *worker)
+{
+    return choose_next(worker);
+}
+
+void cnc_worker_run_each(cnc_worker *worker, cnc_instance *const *instances, int count)
+{
+    begin_work(worker);
+    for (int k = 0; k < count && !cnc_store_failed(worker->sched->store); k++)
+        run_observed(worker, instances[k], worker->track);
+    worker->grown += worker->agent->item_bytes.reported; /* a loop's thread never pauses */
+    worker->agent->item_bytes.reported = 0;
+    end_work(worker);
 }

@@ -5,7 +5,7 @@
 #include "cnc/cnc.h"
 #include "tests/suite.h"
 
-/* The kind of device under test: "cpu", "cuda" or "opencl". */
+/* The kind of device under test: "cpu", "cuda", "opencl" or "openmp". */
 const char *device_kind(void);
 
 /* `format` has a %s for that kind. The text lasts until the next call. */

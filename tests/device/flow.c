@@ -1,4 +1,5 @@
 /* How instances and items move between the host and devices. */
+#include <dirent.h>
 #include <stdlib.h>
 
 #include "broken.cnc.h"
@@ -79,6 +80,12 @@ static void compare_with_serial(struct ring *ring)
         total += ring->u[i * p->size - 1];
     if (p->summed)
         ck_assert_uint_eq(*ring_get_total(ring->graph), total);
+}
+
+/* Whether the device has no memory or compiler of its own. */
+static bool is_pool(void)
+{
+    return strcmp(device_kind(), "openmp") == 0;
 }
 
 struct outcome {
@@ -200,7 +207,9 @@ START_TEST(a_failure_names_its_instance_and_stops_a_long_run)
     ring_params params = ring_defaults();
     params.steps = 1000000000;
     params.fail_at = 11;
-    expect_error(start(params, "%s", 0), CNC_ERR_STEP, "{mix : 11, 3}: tile 3 is 12.50% %s");
+    expect_error(start(params, "%s", 0), CNC_ERR_STEP,
+                 is_pool() ? "{mix : 11, 3}: tile 3 is 12.50% done"
+                           : "{mix : 11, 3}: tile 3 is 12.50% %s");
 }
 END_TEST
 
@@ -226,9 +235,43 @@ START_TEST(devices_that_are_absent_or_misspelt_are_errors)
 }
 END_TEST
 
+static int count_threads(void)
+{
+    int count = 0;
+    DIR *tasks = opendir("/proc/self/task");
+    for (const struct dirent *entry; (entry = readdir(tasks));)
+        count += entry->d_name[0] != '.';
+    closedir(tasks);
+    return count;
+}
+
+/* OMP_NUM_THREADS is 3, and six workers are asked for. Tiles of each number share out differently.
+ */
+START_TEST(a_pool_replaces_the_workers_and_copies_nothing)
+{
+    ring_params params = ring_defaults();
+    params.host_every = 5;
+    for (params.tiles = 1; params.tiles < 300; params.tiles += params.tiles / 4 + 1) {
+        struct outcome outcome = run_and_compare(params, "%s", 1);
+        ck_assert_int_eq(outcome.stats.workers, 3);
+        ck_assert_uint_eq(outcome.steps[0], 3 * params.tiles);
+        ck_assert_uint_eq(outcome.steps[1], params.tiles * params.steps);
+        ck_assert_uint_ge(outcome.stats.launches, params.steps);
+        ck_assert_uint_eq(outcome.stats.bytes_to_device + outcome.stats.bytes_to_host, 0);
+    }
+    ck_assert_int_eq(count_threads(), 3);
+}
+END_TEST
+
 TCase *flow_tests(void)
 {
     TCase *tests = tcase_create("flow");
+    tcase_add_test(tests, a_failure_names_its_instance_and_stops_a_long_run);
+    tcase_add_test(tests, devices_that_are_absent_or_misspelt_are_errors);
+    if (is_pool()) {
+        tcase_add_test(tests, a_pool_replaces_the_workers_and_copies_nothing);
+        return tests;
+    }
     tcase_add_test(tests, a_wave_is_one_launch_and_the_data_moves_once_each_way);
     tcase_add_test(tests, cpu_steps_fetch_only_what_they_read);
     tcase_add_test(tests, items_larger_than_a_parcel_travel_whole);
@@ -238,8 +281,6 @@ TCase *flow_tests(void)
     tcase_add_test(tests, the_cpu_and_a_device_share_a_step);
     if (getenv("TEST_TWO_DEVICES"))
         tcase_add_test(tests, items_move_between_two_devices);
-    tcase_add_test(tests, a_failure_names_its_instance_and_stops_a_long_run);
     tcase_add_test(tests, a_compile_error_names_the_file_and_line);
-    tcase_add_test(tests, devices_that_are_absent_or_misspelt_are_errors);
     return tests;
 }

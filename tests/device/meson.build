@@ -27,6 +27,7 @@ device_environment = {
 foreach kind, more : {
     'cpu': {},
     'cuda': {},
+    'openmp': {'OMP_NUM_THREADS': '3', 'OMP_WAIT_POLICY': 'passive'},
     'opencl': {'TEST_TWO_DEVICES': 'opencl:0,opencl:1'}}
   test('devices on ' + kind, device_suite,
     env: device_environment + {'TEST_DEVICE': kind} + more,

@@ -19,7 +19,7 @@ run_cases = find_program('run.sh')
 e2e_environment = cnc_environment + {'XDG_CACHE_HOME': meson.current_build_dir() / 'cache'}
 
 # The CPU comes first, so that the other configurations find the programs in the cache.
-foreach configuration : ['cpu', 'opencl', 'cuda']
+foreach configuration : ['cpu', 'openmp', 'opencl', 'cuda']
   foreach name : portable_cases + (configuration == 'cpu' ? host_cases : [])
     folder = name in host_cases ? 'host' : 'portable'
     test(name + ' on ' + configuration, run_cases,

@@ -26,7 +26,7 @@ here=$(dirname "${BASH_SOURCE[0]}")
 cnc=${CNC:-cnc}
 time_limit=${E2E_TIME_LIMIT:-120}
 
-configurations=(cpu opencl cuda mpi mpi-opencl)
+configurations=(cpu openmp opencl cuda mpi mpi-opencl)
 
 # Sets `device`, which must be present and must run steps; `settings`, each of them variables under
 # which every run is made, both planned and with --no-plan; and `launcher`, which starts `cnc`.
@@ -38,6 +38,11 @@ choose_configuration() {
         device=cpu
         settings=(CNC_WORKERS={1,2,8} 'CNC_WORKERS=2 CNC_CHECK=1')
         settings=("${settings[@]/#/CNC_DEVICES=cpu }")
+        ;;
+    openmp)
+        device=openmp:0
+        settings=('CNC_DEVICES=openmp' 'CNC_DEVICES=cpu,openmp OMP_NUM_THREADS=5 CNC_CHECK=1')
+        settings=("${settings[@]/#/OMP_WAIT_POLICY=passive }")
         ;;
     opencl | cuda)
         device=$1:0

@@ -1,8 +1,9 @@
-foreach kind : ['cpu', 'opencl', 'cuda']
+foreach kind : ['cpu', 'openmp', 'opencl', 'cuda']
   on_device = cnc_environment + {
     'CNC_DEVICES': kind,
     'HAVE_LIBPNG': libpng.found().to_string(),
     'REFERENCES': shared_data / 'benchmarks',
+    'OMP_WAIT_POLICY': 'passive', # other tests want the cores
     'PYTHONDONTWRITEBYTECODE': '1',
     'XDG_CACHE_HOME': meson.current_build_dir() / 'cache',
   }

@@ -1,11 +1,13 @@
 probe = executable('probe', translate.process('probe.cnc'), 'probe.kernels.c', 'probe.c',
   dependencies: mapreduce_program)
 
-foreach kind : ['cpu', 'opencl', 'cuda']
+foreach kind : ['cpu', 'openmp', 'opencl', 'cuda']
   test('mapreduce on ' + kind, find_program('jobs.py'),
     env: cnc_environment + {
       'BUILD': meson.project_build_root(),
       'CNC_DEVICES': kind,
+      'OMP_WAIT_POLICY': 'passive', # other tests want the cores
+      'POCL_WORK_GROUP_SPECIALIZATION': '0', # or PoCL compiles again for each block size
       'PYTHONDONTWRITEBYTECODE': '1',
       'PYTHONPATH': meson.project_source_root() / 'tests/examples',
       'XDG_CACHE_HOME': meson.current_build_dir() / 'cache',

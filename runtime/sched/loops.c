@@ -1,0 +1,161 @@
+/* A run on borrowed threads: no worker starts, and ready instances go out in parallel loops.
+ *
+ * The first worker gathers a batch, and each thread of the loop plays the worker of its number.
+ * ( ) steps go before { } steps and in batches of their own, since they are often short steps that
+ * make more of the others ready. */
+#include "runtime/base/clock.h"
+#include "runtime/sched/crew.h"
+
+enum { PIECES_PER_THREAD = 4, MOST_PER_THREAD = 1024 };
+
+/* A batch should take about this long: enough to hide the loop's start, and too short to make many
+ * large items before their readers run. */
+#define BATCH_SECONDS 1e-3
+
+typedef struct batch {
+    cnc_sched *sched;
+    cnc_instance **at; /* a grid that is shared is here once for each part */
+    int count, limit;
+    int pieces;
+} batch;
+
+struct cnc_loops {
+    cnc_loop *loop;
+    batch on_host, portable;
+    uint64_t launches;
+};
+
+static bool init_batch(batch *batch, cnc_sched *sched, cnc_agent *host)
+{
+    batch->sched = sched;
+    batch->limit = PIECES_PER_THREAD * sched->workers;
+    batch->at =
+        cnc_alloc(&host->cache, (size_t)sched->workers * MOST_PER_THREAD * sizeof *batch->at);
+    return batch->at;
+}
+
+bool cnc_sched_borrow_threads(cnc_sched *sched, int threads, cnc_loop *loop)
+{
+    cnc_agent *host = sched->crew[0].agent;
+    struct cnc_loops *loops = cnc_alloc_zeroed(&host->cache, sizeof *loops);
+    if (!loops || !cnc_crew_hire(sched, host, threads) ||
+        !init_batch(&loops->on_host, sched, host) || !init_batch(&loops->portable, sched, host))
+        return false;
+    for (int w = 1; w < threads; w++) {
+        if (!(sched->crew[w].agent = cnc_agent_create(sched->store)))
+            return false;
+        sched->crew[w].agent->worker = &sched->crew[w];
+    }
+    loops->loop = loop;
+    sched->loops = loops;
+    return true;
+}
+
+uint64_t cnc_sched_launches(const cnc_sched *sched)
+{
+    return sched->loops->launches;
+}
+
+int64_t cnc_sched_finished(const cnc_sched *sched, int step)
+{
+    int64_t total = 0;
+    for (int w = 0; w < sched->workers; w++)
+        total += sched->crew[w].agent->tallies[step].finished;
+    return total;
+}
+
+/* ---- One batch ---- */
+
+static void run_piece(void *closure, int thread, int piece)
+{
+    const batch *batch = closure;
+    int first = (int)((int64_t)batch->count * piece / batch->pieces);
+    int end = (int)((int64_t)batch->count * (piece + 1) / batch->pieces);
+    cnc_worker_run_each(&batch->sched->crew[thread], batch->at + first, end - first);
+}
+
+/* Where whole instances would leave threads idle, each grid gets as many parts as evens them out.
+ */
+static void share_grids(batch *batch, cnc_worker *worker)
+{
+    int threads = batch->sched->workers, whole = batch->count, parts = 1;
+    while (whole * parts % threads != 0 && whole * parts < PIECES_PER_THREAD * threads)
+        parts++;
+    if (parts == 1)
+        return;
+
+    cnc_instance **from = memmove(batch->at + whole * parts, batch->at, whole * sizeof *from);
+    batch->count = 0;
+    for (int k = 0; k < whole; k++) {
+        bool is_grid = from[k]->type->parallel == CNC_GRID;
+        for (int copies = is_grid ? cnc_worker_cut_grid(worker, from[k], parts) : 1; copies--;)
+            batch->at[batch->count++] = from[k];
+    }
+}
+
+/* Gives the first worker what the others have made ready. */
+static void collect(cnc_sched *sched)
+{
+    for (int w = 1; w < sched->workers; w++) {
+        cnc_agent *agent = sched->crew[w].agent;
+        if (agent->ranges)
+            cnc_intake_add(&sched->intake, agent);
+        for (cnc_instance *instance; (instance = agent->ready);) {
+            agent->ready = instance->next;
+            cnc_make_ready(sched->crew[0].agent, instance);
+        }
+    }
+}
+
+/* One instance alone runs outside any loop, and so may use the pool itself. */
+static void run_batch(batch *batch)
+{
+    cnc_sched *sched = batch->sched;
+    int threads = sched->workers;
+    bool was_full = batch->count == batch->limit;
+    double start = was_full ? cnc_now() : 0;
+    share_grids(batch, &sched->crew[0]);
+    batch->pieces =
+        batch->count < PIECES_PER_THREAD * threads ? batch->count : PIECES_PER_THREAD * threads;
+    if (batch->pieces > 1 && threads > 1) {
+        sched->loops->loop(threads, batch->pieces, run_piece, batch);
+        collect(sched);
+    } else {
+        cnc_worker_run_each(&sched->crew[0], batch->at, batch->count);
+    }
+    batch->count = 0;
+    if (!was_full)
+        return;
+
+    double seconds = cnc_now() - start;
+    if (seconds < BATCH_SECONDS && batch->limit < MOST_PER_THREAD * threads)
+        batch->limit *= 2;
+    else if (seconds > 4 * BATCH_SECONDS && batch->limit > PIECES_PER_THREAD * threads)
+        batch->limit /= 2;
+}
+
+/* The batch to run now; NULL if nothing is ready. */
+static batch *gather(struct cnc_loops *loops, cnc_worker *worker, cnc_instance *next)
+{
+    for (; next || (next = cnc_worker_choose(worker)); next = NULL) {
+        batch *batch = next->type->portable ? &loops->portable : &loops->on_host;
+        batch->at[batch->count++] = next;
+        if (batch->count == batch->limit)
+            return batch;
+    }
+    return loops->on_host.count ? &loops->on_host : loops->portable.count ? &loops->portable : NULL;
+}
+
+void cnc_worker_work_in_loops(cnc_worker *worker, cnc_instance *first)
+{
+    struct cnc_loops *loops = worker->sched->loops;
+    cnc_chore *chore = worker->sched->chore;
+    for (batch *batch;
+         !cnc_store_failed(worker->sched->store) && (batch = gather(loops, worker, first));
+         first = NULL) {
+        loops->launches += batch == &loops->portable;
+        run_batch(batch);
+        if (chore)
+            chore->between_steps(chore, worker->agent, cnc_now());
+    }
+}
