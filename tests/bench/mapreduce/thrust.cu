@@ -77,7 +77,8 @@ struct counter {
         thrust::sort_by_key(hashes.begin(), hashes.end(), starts.begin());
 
         const auto tallies = thrust::make_zip_iterator(places.begin(), counts.begin());
-        const auto ones = thrust::make_zip_iterator(starts.begin(), thrust::constant_iterator(1U));
+        const auto ones =
+            thrust::make_zip_iterator(starts.begin(), thrust::make_constant_iterator(1U));
         const auto end = thrust::reduce_by_key(hashes.begin(), hashes.end(), ones,
                                                thrust::make_discard_iterator(), tallies,
                                                cuda::std::equal_to<uint64_t>(), add_tallies{});
