@@ -64,6 +64,10 @@ gives 'pi = 3.14159' "$prefix/bin/cnc" run area.cnc
 CNC=$prefix/bin/cnc CC=clang \
     quietly "$checkout/tests/e2e/run.sh" cpu "$checkout"/tests/e2e/*/{open,reductions,teams}.runs
 
+echo "Trying MapReduce"
+cp "$checkout"/examples/mapreduce/wordcount/wordcount.* .
+gives $'2\tbe' "$prefix/bin/cnc" run wordcount.cnc - <<<'to be or not to be'
+
 enter_new_project Make
 copy_from_manual Makefile
 export PKG_CONFIG_PATH=$prefix/lib/pkgconfig

@@ -5,12 +5,13 @@ import json
 import math
 import os
 import random
+import re
 import subprocess
 from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from on_device import DEVICE, KIND, DeviceTest, cpu_only, main
+from on_device import CNC, DEVICE, KIND, DeviceTest, cpu_only, main
 
 BUILD = Path(os.environ["BUILD"])
 MIB = 1 << 20
@@ -199,6 +200,17 @@ class Library(JobTest):
     def test_a_rejected_record_is_named(self) -> None:
         paths = self.write([b"a:1\n", b"a:1\nbad\nb:2\n"])
         self.assert_refused("probe", ["1", "0", "0", "0", "0", *paths], "at byte 4 of input 1")
+
+    @cpu_only
+    def test_the_job_in_the_manual_builds_without_warnings(self) -> None:
+        manual = (Path(__file__).parents[2] / "docs/mapreduce.md").read_text()
+        for name, text in re.findall(r"^// (words\.\S+)\n(.*?)^```", manual, re.M | re.S):
+            (self.folder / name).write_text(text)
+        flags = {**os.environ, "CFLAGS": "-std=c11 -Wall -Wextra -Wpedantic -Werror"}
+        found = subprocess.check_output(
+            [CNC, "run", "words.cnc"], cwd=self.folder, env=flags, input=b"to be or not to be"
+        )
+        self.assertEqual(found, b"be 2\nto 2\n")
 
     @cpu_only
     def test_senseless_settings_are_refused(self) -> None:
