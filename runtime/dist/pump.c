@@ -144,7 +144,7 @@ static void turn(cnc_pump *pump, cnc_agent *agent, role who, double now)
     agent->relays = false;
 
     store(&pump->polled_at, now);
-    if (moved || who == BUSY)
+    if (moved)
         store(&pump->active_at, now);
     tend_waves(pump, agent, now);
     if (pump->over || cnc_store_failed(ranks->store))

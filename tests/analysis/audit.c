@@ -49,14 +49,49 @@ static void audit_checks(struct auditor *a)
     expect(a, true, "a check", (struct tuple){{0}}, NULL);
 }
 
+static void audit_place(struct auditor *a, struct place place, const struct frame *frame,
+                        const char *name)
+{
+    EACH (position, place.position)
+        world_value(a->world, position, frame);
+    expect(a, true, name, frame->values, NULL);
+}
+
+/* Each read must be listed for its own instance, or it would be counted on another rank. */
+static void audit_readers(struct auditor *a, const struct items *items, const struct record *key)
+{
+    struct frame frame = {NULL, items->key, key->tuple};
+    LIST(struct instance) listed = {0};
+    EACH (readers, a->plan->items[items->index].readers) {
+        const struct step *step = readers->step;
+        tuple_list tags = all_points(a, readers->tags, &frame);
+        EACH (tag, tags) {
+            PUSH(a->world->arena, listed, {step, tag});
+            audit_place(a, a->plan->steps[step->index].place, &(struct frame){NULL, step->tag, tag},
+                        step->name);
+        }
+    }
+    EACH (reader, key->readers) {
+        int found = 0;
+        while (found < listed.count && !is_same(listed.at[found], reader))
+            found++;
+        expect(a, found < listed.count, items->name, key->tuple, "a reader is not listed");
+        if (found < listed.count)
+            listed.at[found] = listed.at[--listed.count];
+    }
+}
+
 static void audit_reads(struct auditor *a, const struct items *items, const struct record *key)
 {
     const struct items_plan *plan = &a->plan->items[items->index];
     struct frame frame = {NULL, items->key, key->tuple};
+    audit_place(a, plan->home, &frame, items->name);
     if (!plan->counted || (plan->unbounded && world_value(a->world, plan->unbounded, &frame)))
         return;
     int reads = all_points(a, plan->reads, &frame).count;
     expect(a, reads >= key->readers.count, items->name, key->tuple, "too few reads are counted");
+    if (plan->readers_listed)
+        audit_readers(a, items, key);
     a->findings.leaks += reads > key->readers.count;
 }
 
