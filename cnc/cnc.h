@@ -73,7 +73,13 @@ typedef struct cnc_options {
     bool alone; /* CNC_ALONE: under mpirun too, the graph is this process's own */
     cnc_results results;
     const void *communicator; /* points to an MPI_Comm: the ranks that run the graph */
+    const char *tuning;       /* CNC_TUNING */
 } cnc_options;
+
+/* G_create may tune a `$tune` parameter that still has the value from G_defaults. This gives it a
+ * value to keep, even if that is the same one. */
+#define CNC_FIX_PARAM(params, name, value) \
+    ((params)->name = (value), (void)((params)->cnc_offer_##name.is_open = false))
 
 typedef struct cnc_device_stats {
     const char *name;  /* "cpu", "cuda:0" */
@@ -99,6 +105,7 @@ typedef struct cnc_stats {
     const cnc_device_stats *devices;
     int ranks;
     const cnc_rank_stats *by_rank;
+    const char *tuning; /* which entry of the tuning file was used, or why none; NULL: no file */
 } cnc_stats;
 
 /* The number that mpirun or srun gave this process, and how many it started; else 0 and 1. Neither

@@ -91,6 +91,12 @@ typedef struct cnc_data_type {
     const char **: CNC_STRING, default: CNC_OPAQUE), sizeof(T)}
 /* clang-format on */
 
+/* Lies among the parameters for each that is tuned, to show whether the user has set it. */
+typedef struct cnc_offer {
+    unsigned char value[sizeof(long double)]; /* that G_defaults gave it */
+    bool is_open;
+} cnc_offer;
+
 typedef struct cnc_param_type {
     const char *name;
     cnc_data_type type;
@@ -98,6 +104,7 @@ typedef struct cnc_param_type {
     bool derived;         /* a `$let` */
     bool required;        /* has no default */
     bool device_constant; /* compiled into device code */
+    size_t offer;         /* the offset of its cnc_offer; 0 unless it has a `$tune` */
 } cnc_param_type;
 
 typedef enum cnc_shape { CNC_SCALAR, CNC_ARRAY, CNC_BOUNDED, CNC_OPEN_LENGTH } cnc_shape;
@@ -238,6 +245,10 @@ typedef struct cnc_graph_type {
     void (*lay_out)(cnc_context *cx); /* calls cnc_lay_out; NULL: it runs only on one rank */
     uint64_t fingerprint;             /* of the generated code, for ranks to compare */
 
+    const char *tuning_name; /* "G.tuning.yaml"; NULL if it cannot be tuned */
+    const char *folder;      /* of the graph's file, if the build says; else NULL */
+    uint64_t source_hash;    /* of the graph and its bodies */
+
     const char *const *device_source; /* in pieces, ending in NULL; or NULL */
 
     /* The same graph with some collections in strips, or NULL; and whether the parameters suit it.
@@ -245,6 +256,11 @@ typedef struct cnc_graph_type {
     const struct cnc_graph_type *in_strips;
     int64_t (*suits_strips)(cnc_context *cx);
 } cnc_graph_type;
+
+/* A build defines this as a string, so that the program finds the tuning file beside its graph. */
+#ifndef CNC_GRAPH_FOLDER
+#define CNC_GRAPH_FOLDER NULL
+#endif
 
 /* ---- Called by tag functions ---- */
 
@@ -334,7 +350,8 @@ CNC_API void cnc_put_tag_later(cnc_context *cx, int tags, const int64_t *tag);
 
 typedef struct cnc_graph cnc_graph;
 
-/* The graph's defaults, or the values in the CNC_CONFIG file, whose faults `create` reports. */
+/* The values in the CNC_CONFIG file, else the tuned ones, else the graph's defaults. A file's
+ * faults are left for `create` to report. */
 CNC_API void cnc_default_params(const cnc_graph_type *type, void *params);
 
 /* NULL only if there is no memory at all; every other function accepts that. */

@@ -7,6 +7,7 @@ subdir('sched')
 subdir('device')
 subdir('dist')
 subdir('graph')
+subdir('tuning')
 subdir('program')
 
 libcnc_static = static_library('cnc', runtime_sources, step_library_sources,

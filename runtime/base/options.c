@@ -57,6 +57,7 @@ static const struct option {
     {"CNC_STATS", FIELD(stats), parse_text, NULL},
     {"CNC_TRACE", FIELD(trace), parse_text, NULL},
     {"CNC_ALONE", FIELD(alone), parse_flag, "0 or 1"},
+    {"CNC_TUNING", FIELD(tuning), parse_text, NULL},
     {"CNC_CONFIG", FIELD(config), parse_text, NULL}, /* the last, since no file may set it */
 };
 

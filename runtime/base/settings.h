@@ -12,6 +12,7 @@
 typedef struct cnc_step_settings {
     const char *devices; /* as CNC_DEVICES is written */
     int threads;         /* in a block */
+    int iterations;      /* that each thread of a grid takes */
 } cnc_step_settings;
 
 typedef struct cnc_settings {
@@ -22,6 +23,7 @@ typedef struct cnc_settings {
     char *params;           /* as the graph lays them out; they start as its defaults */
     bool *has_param;
     cnc_step_settings *steps;
+    const char *tuning;     /* for cnc_stats */
     struct cnc_text *texts; /* that the fields point to */
 } cnc_settings;
 
@@ -32,9 +34,17 @@ void cnc_settings_release(cnc_settings *settings);
 /* Replaces `*text` with a copy that lasts as long as the settings. */
 cnc_status cnc_settings_keep(cnc_settings *settings, const char **text, cnc_error *err);
 
+/* Records whether the present value of a parameter in `params` may be replaced by a tuned one. */
+void cnc_offer_param(const cnc_param_type *param, void *params, bool is_open);
+
+/* Takes a host's parameters, in place of any others, but for those that it has left to be tuned.
+ * Strings are not copied. */
+void cnc_set_params(cnc_settings *settings, const void *params);
+
 /* Each takes the index of a parameter or step, and a value as a person writes it. */
 cnc_status cnc_set_param(cnc_settings *settings, int param, const char *text, cnc_error *err);
 cnc_status cnc_set_threads(cnc_settings *settings, int step, const char *text, cnc_error *err);
+cnc_status cnc_set_iterations(cnc_settings *settings, int step, const char *text, cnc_error *err);
 /* The caller checks the names. */
 cnc_status cnc_set_devices(cnc_settings *settings, int step, const char *text, cnc_error *err);
 

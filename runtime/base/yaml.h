@@ -4,6 +4,7 @@
 #define RUNTIME_BASE_YAML_H
 
 #include <stdio.h>
+#include <string.h>
 
 #include "runtime/base/error.h"
 
@@ -18,8 +19,22 @@ typedef struct cnc_yaml {
     const struct cnc_yaml **at; /* a list's elements; a map's keys and values in turn */
 } cnc_yaml;
 
+/* An empty node on line 0, if this is no map or has no such key. */
+static inline const cnc_yaml *cnc_yaml_get(const cnc_yaml *map, const char *key)
+{
+    static const cnc_yaml absent = {.text = ""};
+    for (size_t i = 0; map->kind == CNC_YAML_MAP && i < map->count; i += 2)
+        if (strcmp(map->at[i]->text, key) == 0)
+            return map->at[i + 1];
+    return &absent;
+}
+
 /* The tree lasts only during the visit. */
 typedef cnc_status cnc_yaml_visitor(const cnc_yaml *root, void *closure);
+
+/* Loads the reader and visits the file. */
+CNC_API cnc_status cnc_read_yaml(const char *path, cnc_yaml_visitor *visit, void *closure,
+                                 cnc_error *err);
 
 typedef struct cnc_yaml_reader {
     int version;

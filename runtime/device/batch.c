@@ -99,7 +99,8 @@ static int blocks_per_grid(const struct batch *batch)
     const cnc_device *device = batch->device;
     int64_t waves = batch->blocks / full_blocks(device, batch->shape.threads);
     int64_t share = !device->id->info.is_gpu ? waves / 4 : waves < 4 ? waves + 1 : 4;
-    share = larger(share, 1);
+    int given = device->all->store->settings->steps[batch->step].iterations;
+    share = given ? given : larger(share, 1);
     return (int)((batch->shape.blocks + share - 1) / share);
 }
 

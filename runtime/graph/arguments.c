@@ -1,5 +1,6 @@
 #include "runtime/graph/arguments.h"
 
+#include "runtime/base/settings.h"
 #include "runtime/base/values.h"
 
 const char *cnc_match_option(const char *argument, const char *name)
@@ -15,8 +16,10 @@ static bool set_param(const cnc_graph_type *type, const cnc_param_type *param, c
                       char *params)
 {
     const char *text = *rest ? rest + 1 : param->type.kind == CNC_BOOL ? "1" : NULL;
-    if (text && !param->derived && cnc_parse_value(param->type, text, params + param->offset))
+    if (text && !param->derived && cnc_parse_value(param->type, text, params + param->offset)) {
+        cnc_offer_param(param, params, false);
         return true;
+    }
 
     if (cnc_launched_rank() > 0) /* the first says it for all */
         return false;

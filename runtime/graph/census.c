@@ -80,8 +80,10 @@ cnc_census *cnc_take_census(cnc_store *store, const cnc_stats *own)
     }
 
     census->forms = forms;
-    census->stats =
-        (cnc_stats){.workers = own->workers, .devices = census->devices, .by_rank = census->ranks};
+    census->stats = (cnc_stats){.workers = own->workers,
+                                .devices = census->devices,
+                                .by_rank = census->ranks,
+                                .tuning = own->tuning};
     for (int rank = 0; rank < ranks; rank++)
         add_form(census, &forms[rank]);
     return census;

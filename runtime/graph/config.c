@@ -1,7 +1,6 @@
 #include "runtime/graph/config.h"
 
 #include <errno.h>
-#include <pthread.h>
 #include <stdlib.h>
 
 #include "runtime/base/module.h"
@@ -119,13 +118,17 @@ static cnc_status read_step_entry(reading *r, const cnc_yaml *key, const cnc_yam
     const cnc_step_type *step = &r->settings->type->steps[r->step];
     if (is(key, "devices"))
         return read_step_devices(r, key, value);
-    if (!is(key, "threads"))
-        return refuse(r, key, "a step has no setting '%s', only: devices threads", key->text);
+    if (!is(key, "threads") && !is(key, "iterations"))
+        return refuse(r, key, "a step has no setting '%s', only: devices threads iterations",
+                      key->text);
     if (!step->portable)
         return refuse(r, key, "(%s) runs only on the CPU, so it has no threads", step->name);
     if (expect_text(r, key, value) != CNC_OK)
         return r->err->status;
-    return locate(r, value, cnc_set_threads(r->settings, r->step, value->text, r->err));
+    return locate(r, value,
+                  is(key, "threads")
+                      ? cnc_set_threads(r->settings, r->step, value->text, r->err)
+                      : cnc_set_iterations(r->settings, r->step, value->text, r->err));
 }
 
 static cnc_status read_step(reading *r, const cnc_yaml *key, const cnc_yaml *value)
@@ -242,49 +245,4 @@ cnc_status cnc_gather_settings(cnc_settings *settings, const cnc_graph_type *typ
     if (!path || !*path)
         return CNC_OK;
     return cnc_read_yaml(path, read_file, &(reading){settings, path, err, NULL, 0}, err);
-}
-
-/* ---- Defaults for a program's own `main` ---- */
-
-/* A copy that is never freed, so only one is made of each text. NULL if there is no memory. */
-static const char *keep_for_ever(const char *text)
-{
-    static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
-    static struct kept {
-        struct kept *next;
-        char text[];
-    } * all;
-
-    pthread_mutex_lock(&mutex);
-    struct kept *kept = all;
-    while (kept && strcmp(kept->text, text) != 0)
-        kept = kept->next;
-    if (!kept && (kept = malloc(sizeof *kept + strlen(text) + 1))) {
-        memcpy(kept->text, text, strlen(text) + 1);
-        kept->next = all;
-        all = kept;
-    }
-    pthread_mutex_unlock(&mutex);
-    return kept ? kept->text : NULL;
-}
-
-void cnc_default_params(const cnc_graph_type *type, void *params)
-{
-    if (type->version != CNC_GLUE_VERSION)
-        return;
-    type->set_defaults(params);
-
-    cnc_settings settings = {0};
-    cnc_error ignored;
-    bool is_read = cnc_gather_settings(&settings, type, NULL, 0, &ignored) == CNC_OK;
-    for (int p = 0; is_read && p < type->param_count; p++) {
-        const cnc_param_type *param = &type->params[p];
-        if (!settings.has_param[p])
-            continue;
-        void *value = (char *)params + param->offset;
-        memcpy(value, settings.params + param->offset, param->type.size);
-        if (param->type.kind == CNC_STRING)
-            *(const char **)value = keep_for_ever(*(const char **)value);
-    }
-    cnc_settings_release(&settings);
 }

@@ -16,7 +16,4 @@ cnc_status cnc_gather_settings(cnc_settings *settings, const cnc_graph_type *typ
 cnc_status cnc_apply_settings(cnc_settings *settings, const cnc_yaml *map, const char *path,
                               cnc_error *err);
 
-/* Loads the reader and visits the file. */
-cnc_status cnc_read_yaml(const char *path, cnc_yaml_visitor *visit, void *closure, cnc_error *err);
-
 #endif

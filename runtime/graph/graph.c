@@ -12,6 +12,7 @@
 #include "runtime/graph/trace_file.h"
 #include "runtime/profile/profile.h"
 #include "runtime/store/reduction.h"
+#include "runtime/tuning/entries.h"
 
 enum { ROOM_FOR_STRIPS = 256 << 20 };
 
@@ -38,7 +39,7 @@ static void choose_form(cnc_agent *host)
         cnc_store_change_form(host, store->type->in_strips);
 }
 
-static void set_constants(cnc_agent *host, const cnc_settings *settings, const void *params)
+static void set_constants(cnc_agent *host, const cnc_settings *settings)
 {
     cnc_store *store = host->store;
     const cnc_graph_type *type = store->type;
@@ -51,8 +52,7 @@ static void set_constants(cnc_agent *host, const cnc_settings *settings, const v
 
     for (int p = 0; p < type->param_count; p++)
         if (!type->params[p].derived)
-            copy_param(host, &type->params[p], params ? params : settings->params,
-                       params || settings->has_param[p], constants);
+            copy_param(host, &type->params[p], settings->params, settings->has_param[p], constants);
     if (!host->cx.failed)
         type->derive(&host->cx, constants);
     if (!host->cx.failed)
@@ -67,6 +67,16 @@ void cnc_refuse(cnc_context *cx, const char *message, const int64_t *values)
     cnc_agent_fail(cnc_agent_of(cx), CNC_ERR_REQUIREMENT, "%s%s", refusal.message, message);
 }
 
+/* What the user gives comes first, and tuning fills in the rest. */
+static cnc_status settle(cnc_graph *graph, const void *params, cnc_error *err)
+{
+    cnc_settings *settings = &graph->settings;
+    if (params)
+        cnc_set_params(settings, params);
+    return cnc_is_on_trial(settings->type) ? cnc_trial_begin(&graph->trial, settings, err)
+                                           : cnc_apply_tuning(settings, err);
+}
+
 cnc_graph *cnc_graph_create_sized(const cnc_graph_type *type, const void *params,
                                   const cnc_options *options, size_t options_size)
 {
@@ -76,14 +86,15 @@ cnc_graph *cnc_graph_create_sized(const cnc_graph_type *type, const void *params
 
     cnc_store *store = &graph->store;
     cnc_error err;
-    if (cnc_gather_settings(&graph->settings, type, options, options_size, &err) != CNC_OK)
+    if (cnc_gather_settings(&graph->settings, type, options, options_size, &err) != CNC_OK ||
+        settle(graph, params, &err) != CNC_OK)
         cnc_store_fail(store, err.status, "%s", err.message);
     else
         cnc_store_init(store, &graph->settings);
     if (type->version == CNC_GLUE_VERSION && type->lay_out)
         cnc_ranks_join(store, &graph->settings.options);
     if (!cnc_store_failed(store) && (graph->host = cnc_agent_create(store)))
-        set_constants(graph->host, &graph->settings, params);
+        set_constants(graph->host, &graph->settings);
     cnc_ranks_compare(store);
     if (!cnc_store_failed(store) && cnc_start_profile(graph) == CNC_OK)
         graph->sched = cnc_sched_create(graph->host);
@@ -93,6 +104,7 @@ cnc_graph *cnc_graph_create_sized(const cnc_graph_type *type, const void *params
     cnc_try_trace(graph);
     if (cnc_ranks_agree(store) == CNC_OK)
         cnc_begin_trace(graph);
+    cnc_trial_note_creation(&graph->trial, graph);
     return graph;
 }
 
@@ -127,6 +139,7 @@ cnc_status cnc_graph_run(cnc_graph *graph)
         return status;
 
     cnc_store *store = &graph->store;
+    cnc_trial_start_run(&graph->trial);
     double start = cnc_now();
     graph->running = true;
     cnc_reporter reporter;
@@ -140,8 +153,10 @@ cnc_status cnc_graph_run(cnc_graph *graph)
 
     conclude_run(graph);
     graph->running = false;
-    graph->run_seconds += cnc_now() - start;
+    double seconds = cnc_now() - start;
+    graph->run_seconds += seconds;
     cnc_reporter_stop(&reporter);
+    cnc_trial_end_run(&graph->trial, graph, seconds);
 
     cnc_collect_stats(graph);
     cnc_write_stats(graph);

@@ -3,6 +3,7 @@
 #define RUNTIME_GRAPH_GRAPH_H
 
 #include "runtime/device/devices.h"
+#include "runtime/tuning/trial.h"
 
 struct cnc_graph {
     cnc_store store;
@@ -14,6 +15,7 @@ struct cnc_graph {
     atomic_bool running;
     cnc_error stall; /* of the last run */
     double run_seconds;
+    cnc_trial trial;
 
     cnc_stats stats;
     cnc_device_stats device_stats[1 + CNC_MAX_DEVICES];

@@ -3,6 +3,7 @@ runtime_sources += files(
   'census.c',
   'config.c',
   'gets.c',
+  'defaults.c',
   'graph.c',
   'progress.c',
   'puts.c',

@@ -29,7 +29,8 @@ const cnc_stats *cnc_graph_stats(cnc_graph *graph)
                                .device_count = 1,
                                .devices = graph->device_stats,
                                .ranks = 1,
-                               .by_rank = &graph->own_stats};
+                               .by_rank = &graph->own_stats,
+                               .tuning = graph->settings.tuning};
     cnc_traffic sent = cnc_ranks_traffic(store);
     graph->own_stats = (cnc_rank_stats){(uint64_t)steps, (uint64_t)sent.messages,
                                         (uint64_t)sent.bytes, graph->stats.peak_item_bytes};
@@ -93,6 +94,8 @@ static void print_summary(FILE *out, const char *name, const cnc_stats *stats, c
         print_ranks(out, stats);
     if (stats->setup_seconds > 0)
         cnc_print(out, "  %-16s %.6f s\n", "device setup", stats->setup_seconds);
+    if (stats->tuning)
+        fprintf(out, "  %-16s %s\n", "tuning", stats->tuning);
     if (profile)
         cnc_print_findings(out, profile, stats);
 }
@@ -117,6 +120,11 @@ static void print_json(FILE *out, const cnc_stats *stats, cnc_profile *profile)
     fprintf(out, "  \"peak_item_bytes\": %" PRIu64 ",\n", stats->peak_item_bytes);
     cnc_print(out, "  \"run_seconds\": %.9f,\n", stats->run_seconds);
     cnc_print(out, "  \"setup_seconds\": %.9f,\n", stats->setup_seconds);
+    if (stats->tuning) {
+        fputs("  \"tuning\": ", out);
+        cnc_print_json_string(out, stats->tuning);
+        fputs(",\n", out);
+    }
     if (profile)
         cnc_print_findings_json(out, profile, stats);
     print_by_rank(out, stats, "steps", offsetof(cnc_rank_stats, steps));

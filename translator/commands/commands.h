@@ -16,5 +16,6 @@ int command_new(struct arena *arena, int argc, char **argv);
 int command_run(struct arena *arena, int argc, char **argv);
 int command_stubs(struct arena *arena, int argc, char **argv);
 int command_translate(struct arena *arena, int argc, char **argv);
+int command_tune(struct arena *arena, int argc, char **argv);
 
 #endif

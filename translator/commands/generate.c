@@ -27,6 +27,7 @@ bool begin_translation(struct arena *arena, const char *graph_path, word_list tu
     t->plan = t->graph ? load_plan(arena, t->graph) : NULL;
     t->strips = t->plan && !t->no_plan ? find_strips(arena, t->graph, t->plan) : NULL;
     t->header_name = beside_graph(arena, file_name_of(graph_path), ".cnc.h");
+    t->tuning_name = beside_graph(arena, file_name_of(graph_path), ".tuning.yaml");
     return t->plan && check_header_name(t->header_name);
 }
 
@@ -52,6 +53,25 @@ static const char *source_with(struct arena *arena, const struct graph *graph,
     return source;
 }
 
+/* Of their text alone, so that it is the same wherever they lie and however their lines end. */
+static uint64_t hash_sources(struct arena *arena, const struct graph *graph, word_list kernels)
+{
+    word_list paths = {0};
+    add_word_list(arena, &paths, kernels);
+    EACH (step, graph->steps)
+        if (!step->portable)
+            add_new_word(arena, &paths, beside_graph(arena, graph->source->path, ".c"));
+
+    struct writer all = {.arena = arena};
+    write_text(&all, graph->source->text, (size_t)graph->source->length);
+    EACH (path, paths) {
+        const struct source *source = source_read(arena, path);
+        if (source)
+            write_text(&all, source->text, (size_t)source->length);
+    }
+    return hash_of_text(&all);
+}
+
 bool embed_kernels(struct arena *arena, struct translation *t, struct device_files *files,
                    word_list macros)
 {
@@ -66,6 +86,7 @@ bool embed_kernels(struct arena *arena, struct translation *t, struct device_fil
     t->device_source = source_with(arena, t->graph, files, macros, &diag);
     if (t->strips && diag.errors == 0)
         t->strips_device_source = source_with(arena, t->strips->graph, &again, macros, &diag);
+    t->source_hash = hash_sources(arena, t->graph, files->read);
     return diag.errors == 0;
 }
 

@@ -128,6 +128,11 @@ static void postpone(int number)
     postponed_signal = number;
 }
 
+bool is_quitting(void)
+{
+    return postponed_signal;
+}
+
 const char *make_scratch_folder(struct arena *arena)
 {
     const char *parent = getenv_or("TMPDIR", "/tmp");

@@ -21,5 +21,6 @@ void show_job(const struct job *job);
  * quit only stops the jobs, and takes effect once the folder has been removed. */
 const char *make_scratch_folder(struct arena *arena);
 void remove_scratch_folder(const char *path);
+bool is_quitting(void);
 
 #endif

@@ -34,6 +34,15 @@ static const struct command commands[] = {
      "  -D NAME[=VALUE] a macro for G.kernels.c, when a device compiles it\n"
      "  --depfile FILE  list the files that were read, for Make or Ninja\n" NO_PLAN_HELP
          TUNING_HELP},
+    {"tune", command_tune, "G.cnc [OPTIONS...] [--NAME=VALUE...] [-- ARGUMENTS]",
+     "Find a graph's fastest settings, and keep them in G.tuning.yaml",
+     "  --budget SECONDS  how long to search; 60 unless given\n"
+     "  --program EXE     tune this build of the graph, instead of building one\n"
+     "  --tolerance T     how far kept results may differ, as a fraction; 1e-4 unless given\n"
+     "  --own-check       compare no results: the program fails if they are wrong\n"
+     "  --timeout SECONDS the longest that one run of the program may take\n"
+     "  --afresh          ignore what was measured before\n"
+     "Other arguments go to the program.\n"},
     {"check", command_check, "G.cnc [--explain]", "Report the mistakes in a graph",
      "  --explain       say how each collection is scheduled and freed, and why\n"},
     {"stubs", command_stubs, "G.cnc", "Write an empty body for each step, in G.kernels.c and G.c",

@@ -27,6 +27,8 @@ config.set_quoted('CNC_INSTALLED_HEADERS', from_bindir['includedir'])
 config.set_quoted('CNC_INSTALLED_LIBRARY', from_bindir['libdir'] / 'libcnc.so')
 configure_file(output: 'config.h', configuration: config)
 
+tune_search = files('tune/search.c')
+
 cnc = executable('cnc',
   'arguments.c',
   'build.c',
@@ -48,6 +50,14 @@ cnc = executable('cnc',
   'stubs.c',
   'toolchain.c',
   'translate.c',
+  'tune/command.c',
+  'tune/knobs.c',
+  'tune/record.c',
+  'tune/results.c',
+  'tune/runner.c',
+  'tune/summary.c',
+  'tune/tree.c',
+  tune_search,
   'words.c',
   dependencies: [translator, cnc_dep],
   install: true,

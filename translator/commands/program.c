@@ -115,6 +115,10 @@ static struct job compilation(struct build *b, const char *source)
               "-iquote", folder_of(arena, b->recipe->graph_path));
     add_word_list(arena, &job.command, b->tools.compile_flags);
     bool is_glue = source == b->generated.glue;
+    const char *folder = real_path(arena, folder_of(arena, b->recipe->graph_path));
+    if (is_glue && folder)
+        ADD_WORDS(arena, &job.command,
+                  arena_printf(arena, "-DCNC_GRAPH_FOLDER=%s", c_string(arena, folder)));
     if (is_glue && b->recipe->library_name)
         ADD_WORDS(arena, &job.command, "-DCNC_HOST_CALL=CNC_API");
     if (!is_glue && is_beside_old_header(b, source))

@@ -11,6 +11,9 @@ struct translation {
     const char *device_source; /* from device_source(), or NULL */
     bool no_plan;              /* every step is opened by its tag */
 
+    const char *tuning_name; /* "G.tuning.yaml" */
+    uint64_t source_hash;    /* of the graph and the files of its bodies */
+
     const struct strips *strips; /* or NULL */
     const char *strips_device_source;
 

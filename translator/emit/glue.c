@@ -115,6 +115,8 @@ static void emit_param_entry(struct writer *entry, const struct graph *graph,
     set_flag(entry, "derived", param->derived);
     set_flag(entry, "required", !param->derived && !param->value);
     set_flag(entry, "device_constant", is_device_constant(graph, param));
+    if (param->choices.count)
+        line(entry, ".offer = offsetof(%s_constants, cnc_offer_%s),", graph->name, param->name);
     close_block(entry, "},");
 }
 
@@ -287,6 +289,15 @@ static void emit_strips(struct glue *first)
     line(&first->fields, ".suits_strips = cnc_strips_suit,");
 }
 
+static void describe_source(struct glue *glue)
+{
+    if (!glue->t->tuning_name)
+        return;
+    line(&glue->fields, ".tuning_name = %s,", c_string(glue->arena, glue->t->tuning_name));
+    line(&glue->fields, ".folder = CNC_GRAPH_FOLDER,");
+    line(&glue->fields, ".source_hash = 0x%016llXU,", (unsigned long long)glue->t->source_hash);
+}
+
 void emit_glue(struct writer *w, const struct translation *t)
 {
     struct glue glue = begin_form(w, t, "glue");
@@ -295,6 +306,7 @@ void emit_glue(struct writer *w, const struct translation *t)
     emit_derive(&glue);
     emit_form(&glue);
     emit_layouts(&glue);
+    describe_source(&glue);
     if (t->strips)
         emit_strips(&glue);
     emit_description(&glue,

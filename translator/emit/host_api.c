@@ -10,6 +10,9 @@ static void emit_fields(struct writer *w, const struct graph *graph, bool derive
             count++;
         }
     }
+    EACH (param, graph->params)
+        if (param->choices.count && !derived)
+            line(w, "cnc_offer cnc_offer_%s;", param->name);
     if (count == 0 && !derived)
         line(w, "char cnc_none;");
 }

@@ -3,6 +3,7 @@
 
 $param int n = 1024, steps = 1000;
 $param int band = 256;                  // rows
+$tune band in {16, 32, 64, 128, 256, 512, 1024};
 $param double dt = 1.4583333333333333e-7;
 $require(n > 0 && steps >= 0, "the grid must not be empty, nor the steps negative");
 $require(band > 0 && min(band, n) * n < 1 << 30, "a band must have from 1 row to 2^30 cells");

@@ -3,6 +3,7 @@
 
 $param int n = 1024;
 $param int tile = 128;
+$tune tile in {32, 64, 96, 128, 192, 256};
 $require(n > 0 && tile > 0 && tile <= 1024, "n must be positive, and tile from 1 to 1024");
 
 // Steps work on blocks of 8 by 8. The host extends the matrix to whole tiles with the identity.

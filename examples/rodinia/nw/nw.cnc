@@ -3,6 +3,7 @@
 
 $param int n = 2048, penalty = 10;
 $param int tile = 512;
+$tune tile in {64, 128, 256, 512, 1024};
 $require(n > 0 && tile > 0, "n and tile must be positive");
 
 // Steps work on blocks of 4 by 4.

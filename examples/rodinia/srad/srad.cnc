@@ -5,6 +5,7 @@ $param int rows = 2048, columns = 2048, iterations = 2;
 $param int r1 = 0, r2 = 127, c1 = 0, c2 = 127;      // the region; all four are inside it
 $param float lambda = 0.5;
 $param int band = 32;                               // rows
+$tune band in {8, 16, 32, 64, 128, 256, 1024};
 $require(0 <= r1 && r1 <= r2 && r2 < rows && 0 <= c1 && c1 <= c2 && c2 < columns,
          "the region must have a pixel, and lie within the image");
 $require(iterations >= 0, "the iterations must not be negative");

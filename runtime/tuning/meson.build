@@ -1,0 +1,1 @@
+runtime_sources += files('entries.c', 'machine.c', 'trial.c')

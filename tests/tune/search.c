@@ -1,0 +1,184 @@
+/* The search, against cost functions whose best is known. Time is counted, and not spent. */
+#include "translator/commands/tune/search.h"
+
+#include <math.h>
+
+#include "tests/suite.h"
+
+enum { MOST_KNOBS = 6, SEEDS = 20 };
+
+typedef double cost_function(const int *values); /* 0: it fails */
+
+static struct arena arena;
+static struct search search;
+static struct world {
+    cost_function *cost;
+    double noise; /* the most that a run is slowed, as a fraction */
+    uint64_t random;
+    int runs, interrupt_at;
+} world;
+
+static struct measurement measure(void *closure, const struct candidate *c, double limit)
+{
+    (void)closure;
+    if (++world.runs == world.interrupt_at)
+        return (struct measurement){.verdict = UNTRIED};
+    world.random = world.random * 2862933555777941757U + 3037000493U;
+    double seconds =
+        world.cost(c->values) * (1 + world.noise * (double)(world.random >> 40) / (1 << 24));
+    if (seconds == 0 || (limit > 0 && seconds > limit))
+        return (struct measurement){.verdict = REJECTED, .cost = seconds ? limit : 1};
+    return (struct measurement){.verdict = TIMED, .seconds = seconds, .cost = seconds};
+}
+
+static void prepare(struct world given, int knobs, int size, double budget)
+{
+    static int sizes[MOST_KNOBS];
+    for (int k = 0; k < knobs; k++)
+        sizes[k] = size;
+    world = given;
+    search = (struct search){
+        .arena = &arena, .knobs = knobs, .sizes = sizes, .budget = budget, .measure = measure};
+}
+
+static double winning_cost(void)
+{
+    return world.cost(search_winner(&search)->values);
+}
+
+static double flat(const int *values)
+{
+    (void)values;
+    return 1;
+}
+
+/* Its least is 1, at 1, 2, ..., 6. */
+static double bowl(const int *values)
+{
+    double cost = 1;
+    for (int k = 0; k < search.knobs; k++)
+        cost += 0.15 * fabs((double)values[k] - (k + 1));
+    return cost;
+}
+
+static double needle(const int *values)
+{
+    return values[0] == 3 && values[1] == 1 && values[2] == 2 ? 0.5 : 1;
+}
+
+/* No single knob leads from the defaults to the better valley. */
+static double two_valleys(const int *values)
+{
+    return values[0] >= 4 && values[1] >= 4 ? 0.5 : 1 + 0.2 * (values[0] + values[1]);
+}
+
+static double minefield(const int *values)
+{
+    return values[0] == 1 ? 0 : values[0] == 2 ? 1e6 : values[0] == 3 ? 0.5 : 1;
+}
+
+static double fails_later(const int *values)
+{
+    return values[0] != 1 ? 1 : find_candidate(&search, values)->runs < 3 ? 0.5 : 0;
+}
+
+START_TEST(a_space_that_fits_the_budget_is_tried_whole)
+{
+    prepare((struct world){.cost = needle}, 3, 4, 300);
+    run_search(&search);
+    ck_assert(search.was_exhaustive);
+    ck_assert_int_eq(search.candidates.count, 64);
+    ck_assert_double_eq(winning_cost(), 0.5);
+}
+END_TEST
+
+START_TEST(a_large_space_is_descended_within_the_budget_despite_noise)
+{
+    prepare((struct world){.cost = bowl, .noise = 0.08, .random = _i}, 6, 8, 600);
+    run_search(&search);
+    ck_assert(!search.was_exhaustive);
+    ck_assert_double_le(winning_cost(), 1.05);
+    ck_assert_double_le(search.spent, 600 + 5);
+}
+END_TEST
+
+START_TEST(starting_again_leaves_a_local_minimum)
+{
+    prepare((struct world){.cost = two_valleys}, 6, 8, 2000);
+    run_search(&search);
+    ck_assert_double_eq(winning_cost(), 0.5);
+}
+END_TEST
+
+START_TEST(noise_alone_seldom_displaces_the_defaults)
+{
+    int displaced = 0;
+    for (int seed = 0; seed < SEEDS; seed++) {
+        prepare((struct world){.cost = flat, .noise = 0.2, .random = seed}, 2, 4, 200);
+        run_search(&search);
+        displaced += search_winner(&search) != search.defaults;
+    }
+    ck_assert_int_le(displaced, SEEDS / 4);
+}
+END_TEST
+
+START_TEST(failures_and_hangs_cost_one_short_run_each)
+{
+    prepare((struct world){.cost = minefield}, 1, 4, 100);
+    run_search(&search);
+    ck_assert_double_eq(winning_cost(), 0.5);
+    ck_assert_double_le(search.spent, 20);
+    for (int value = 1; value <= 2; value++) {
+        ck_assert_int_eq(find_candidate(&search, &value)->verdict, REJECTED);
+        ck_assert_int_eq(find_candidate(&search, &value)->runs, 1);
+    }
+}
+END_TEST
+
+START_TEST(a_leader_that_fails_once_is_dropped)
+{
+    prepare((struct world){.cost = fails_later}, 1, 3, 100);
+    run_search(&search);
+    ck_assert_ptr_eq(search_winner(&search), search.defaults);
+}
+END_TEST
+
+START_TEST(an_interrupted_search_has_a_winner_and_resumes)
+{
+    prepare((struct world){.cost = bowl, .interrupt_at = 12}, 3, 4, 1000);
+    run_search(&search);
+    ck_assert(search.was_stopped);
+    ck_assert_double_lt(winning_cost(), bowl(search.defaults->values));
+
+    struct search earlier = search;
+    prepare((struct world){.cost = bowl}, 3, 4, 1000);
+    EACH (candidate, earlier.candidates)
+        for (int t = 0; t < candidate->time_count; t++)
+            add_time(find_candidate(&search, candidate->values), candidate->times[t]);
+    run_search(&search);
+    ck_assert_double_eq(winning_cost(), 1);
+    ck_assert_int_eq(find_candidate(&search, (int[]){3, 0, 0})->runs, 0);
+}
+END_TEST
+
+static void free_arena(void)
+{
+    arena_free(&arena);
+}
+
+Suite *test_suite(void)
+{
+    TCase *tests = tcase_create("search");
+    tcase_add_checked_fixture(tests, NULL, free_arena);
+    tcase_add_test(tests, a_space_that_fits_the_budget_is_tried_whole);
+    tcase_add_loop_test(tests, a_large_space_is_descended_within_the_budget_despite_noise, 0,
+                        SEEDS);
+    tcase_add_test(tests, starting_again_leaves_a_local_minimum);
+    tcase_add_test(tests, noise_alone_seldom_displaces_the_defaults);
+    tcase_add_test(tests, failures_and_hangs_cost_one_short_run_each);
+    tcase_add_test(tests, a_leader_that_fails_once_is_dropped);
+    tcase_add_test(tests, an_interrupted_search_has_a_winner_and_resumes);
+    Suite *suite = suite_create("search");
+    suite_add_tcase(suite, tests);
+    return suite;
+}
