@@ -36,6 +36,7 @@ static void run_graph(const struct problem *p, void *result)
     const int bands = hotspot_parameters(g)->bands, steps = p->params.steps;
     hotspot_lend_range_power(g, 0, bands, p->power);
     hotspot_lend_range_temperature(g, 0, 1, 0, bands, p->temperature);
+    hotspot_await_range_temperature(g, steps, steps + 1, 0, bands, result);
     RUN_GRAPH(hotspot, g);
     MUST(hotspot, g, hotspot_get_range_temperature(g, steps, steps + 1, 0, bands, result));
     hotspot_destroy(g);

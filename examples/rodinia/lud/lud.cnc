@@ -2,12 +2,13 @@
 // of its row and column against it, and takes their products from the tiles that remain.
 
 $param int n = 1024;
-$param int tile = 128;
+$param int tile = 0;                                // 0: 128, growing to 256 at n = 8192
 $tune tile in {32, 64, 96, 128, 192, 256};
-$require(n > 0 && tile > 0 && tile <= 1024, "n must be positive, and tile from 1 to 1024");
+$require(n > 0 && tile >= 0 && tile <= 1024, "n must be positive, and tile at most 1024");
 
 // Steps work on blocks of 8 by 8. The host extends the matrix to whole tiles with the identity.
-$let int blocks = (min(tile, n) + 7) / 8, size = 8 * blocks, tiles = (n + size - 1) / size;
+$let int wanted = tile ? tile : min(max(n / 32, 128), 256);
+$let int blocks = (min(wanted, n) + 7) / 8, size = 8 * blocks, tiles = (n + size - 1) / size;
 
 [float A[size * size] : k, i, j];                   // after k rounds
 [float LU[size * size] : i, j];

@@ -34,6 +34,7 @@ static void run_graph(const struct problem *p, void *result)
     CREATE_GRAPH(srad, g, &p->params);
     const int bands = srad_parameters(g)->bands, end = p->params.iterations;
     srad_lend_range_image(g, 0, 1, 0, bands, p->image);
+    srad_await_range_image(g, end, end + 1, 0, bands, result);
     RUN_GRAPH(srad, g);
     MUST(srad, g, srad_get_range_image(g, end, end + 1, 0, bands, result));
     srad_destroy(g);

@@ -4,15 +4,16 @@
 $param int rows = 2048, columns = 2048, iterations = 2;
 $param int r1 = 0, r2 = 127, c1 = 0, c2 = 127;      // the region; all four are inside it
 $param float lambda = 0.5;
-$param int band = 32;                               // rows
+$param int band = 0;                                // rows; 0: a 64th of them, and at least 32
 $tune band in {8, 16, 32, 64, 128, 256, 1024};
 $require(0 <= r1 && r1 <= r2 && r2 < rows && 0 <= c1 && c1 <= c2 && c2 < columns,
          "the region must have a pixel, and lie within the image");
 $require(iterations >= 0, "the iterations must not be negative");
-$require(band > 0 && min(band, rows) * columns < 1 << 30,
-         "a band must have from 1 row to 2^30 pixels");
+$require(band >= 0, "band must not be negative");
 
-$let int height = min(band, rows), bands = (rows + height - 1) / height;
+$let int height = min(band ? band : max((rows + 63) / 64, 32), rows);
+$require(height * columns < 1 << 30, "a band must have fewer than 2^30 pixels");
+$let int bands = (rows + height - 1) / height;
 $let int first = r1 / height, last = r2 / height;   // the region's bands
 
 [float image[min(height, rows - i * height) * columns] : t, i];
