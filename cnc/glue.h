@@ -180,6 +180,13 @@ typedef enum cnc_parallel { CNC_THREAD, CNC_TEAM, CNC_GRID } cnc_parallel;
 /* `cells` has one for each input, then one for each output, and starts zeroed. */
 typedef void cnc_step_function(cnc_context *cx, const int64_t *tag, cnc_cell *cells);
 
+typedef enum cnc_native_kind {
+    CNC_FOR_CPU,
+    CNC_FOR_CUDA,
+    CNC_FOR_OPENCL,
+    CNC_NATIVE_KINDS
+} cnc_native_kind;
+
 typedef struct cnc_step_type {
     const char *name;
     int arity;
@@ -209,6 +216,10 @@ typedef struct cnc_step_type {
     const struct cnc_step_type *member; /* if its instances are strips */
 
     cnc_key_function *rank; /* of the tag */
+
+    /* A portable step has `body`, some of these, or both; and the linker has seen to that. */
+    cnc_step_function *native[CNC_NATIVE_KINDS];
+    const char *has_body;
 } cnc_step_type;
 
 /* A nest of loops that the runtime walks at its own pace. A point is the values captured when the
@@ -339,6 +350,16 @@ CNC_API void *cnc_team_memory(cnc_context *cx, int64_t count, size_t size);
 CNC_API const void *cnc_get_now(cnc_context *cx, int items, const int64_t *key);
 CNC_API void *cnc_put_later(cnc_context *cx, int items, const int64_t *key, const int64_t *count);
 CNC_API void cnc_put_tag_later(cnc_context *cx, int tags, const int64_t *tag);
+
+/* In native bodies; see native.h. */
+typedef void *cnc_state_maker(void *stream);
+CNC_API void *cnc_native_stream(cnc_context *cx);
+CNC_API void *cnc_native_state(cnc_context *cx, cnc_state_maker *create, void (*destroy)(void *),
+                               const char *name);
+CNC_API void *cnc_native_scratch(cnc_context *cx, int64_t bytes);
+CNC_API int *cnc_native_info(cnc_context *cx, const char *format);
+CNC_API void *cnc_native_buffer(cnc_context *cx, const void *pointer);
+CNC_API size_t cnc_native_offset(cnc_context *cx, const void *pointer);
 
 /* ---- Called by the typed host API ---- */
 

@@ -1,4 +1,5 @@
-headers = files('checked.h', 'cnc.h', 'glue.h', 'habanero.h', 'portable.h', 'ranks.h', 'step.h')
+headers = files('checked.h', 'cnc.h', 'glue.h', 'habanero.h', 'native.h',
+  'portable.h', 'ranks.h', 'step.h')
 install_headers(headers, subdir: 'cnc')
 
 # These are compiled into the runtime as text. A device's program starts with the prelude of its

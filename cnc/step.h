@@ -8,6 +8,7 @@
 #include <math.h>
 
 #include "cnc/glue.h"
+#include "cnc/native.h"
 #include "cnc/portable.h"
 
 #ifdef __cplusplus
@@ -78,9 +79,8 @@
 /* ---- In any step ---- */
 
 /* The declaration makes a misspelt name an error that the compiler can suggest a cure for. */
-#define CNC_STEP(name)                                              \
-    extern __typeof__(cnc_step_named_##name) cnc_step_named_##name; \
-    CNC_STEP_OF_##name
+#define CNC_CHECK_NAME(symbol) extern __typeof__(symbol) symbol;
+#define CNC_STEP(name) CNC_CHECK_NAME(cnc_step_named_##name) CNC_STEP_OF_##name
 
 /* Component `k` of the tag, for a graph that does not name them. */
 #define CNC_TAG(k) (cnc_tag[k])
@@ -91,7 +91,9 @@
 #define CNC_SET_LENGTH(item, length) cnc_set_length(cnc_cx, item, length)
 #define CNC_FAIL(...) cnc_step_fail(cnc_cx, cnc_tag, __VA_ARGS__)
 
-#ifdef __cplusplus
+#if defined(__CUDACC__)
+/* It has its own min and max. */
+#elif defined(__cplusplus)
 extern "C++" {
 template <class A, class B> auto min(A a, B b) -> decltype(a + b)
 {

@@ -11,9 +11,10 @@
 #include "runtime/base/error.h"
 #include "runtime/base/loop.h"
 
+#include "cnc/glue.h"
 #include "cnc/prelude/launch.h"
 
-enum { CNC_BACKEND_VERSION = 1, CNC_MAX_EVENTS = 256 };
+enum { CNC_BACKEND_VERSION = 1, CNC_MAX_EVENTS = 320 };
 
 typedef struct cnc_driver cnc_driver;
 typedef struct cnc_program cnc_program;
@@ -41,8 +42,23 @@ typedef struct cnc_device_info {
     bool reads_pinned;   /* a pointer to pinned memory is also an address on the device */
 } cnc_device_info;
 
-/* Each runs its work in order, and beside the others. */
-typedef enum cnc_queue { CNC_COMPUTE, CNC_UPLOAD, CNC_DOWNLOAD, CNC_QUEUES } cnc_queue;
+/* The queues of native bodies. The last two are for urgent ones. With the other queues they make
+ * eight, which is how many CUDA keeps apart. */
+enum { CNC_PLAIN_STREAMS = 3, CNC_STREAMS = CNC_PLAIN_STREAMS + 2 };
+
+/* Each runs its work in order, and beside the others. `open` makes the first CNC_QUEUES. */
+typedef enum cnc_queue {
+    CNC_COMPUTE,
+    CNC_UPLOAD,
+    CNC_DOWNLOAD,
+    CNC_QUEUES,
+    CNC_QUEUES_AND_STREAMS = CNC_QUEUES + CNC_STREAMS
+} cnc_queue;
+
+static inline cnc_queue cnc_queue_of(int stream)
+{
+    return (cnc_queue)(CNC_QUEUES + stream);
+}
 
 typedef struct cnc_launch {
     cnc_kernel *kernel;
@@ -104,6 +120,15 @@ typedef struct cnc_backend {
     void (*await)(cnc_driver *driver, cnc_queue queue, int event);
     bool (*reached)(cnc_driver *driver, int event);
     double (*seconds_between)(cnc_driver *driver, int first, int last);
+
+    /* For native bodies, which a back end without `open_stream` does not have. That returns what
+     * they know as `cnc_stream`; work of more urgency, from 0 to 2, should start first. */
+    cnc_native_kind native_kind;
+    void *(*open_stream)(cnc_driver *driver, cnc_queue queue, int urgency);
+    /* Optional: an error that a call on this thread has left behind since the last, or NULL. */
+    const char *(*take_error)(cnc_driver *driver);
+    /* Only where addresses are not pointers. NULL if it is in no slab. */
+    void *(*find_buffer)(cnc_driver *driver, cnc_address address, size_t *offset);
 } cnc_backend;
 
 /* What a module exports. */

@@ -139,7 +139,7 @@ static bool send_to_cpu(cnc_device *device, cnc_step_queue *queue)
     return true;
 }
 
-static void make_outputs(cnc_agent *agent, cnc_instance *instance)
+void cnc_make_outputs_off_host(cnc_agent *agent, cnc_instance *instance)
 {
     agent->cx.off_host = true;
     cnc_instance_make_outputs(agent, instance);
@@ -148,14 +148,14 @@ static void make_outputs(cnc_agent *agent, cnc_instance *instance)
 }
 
 /* Each call tries something more drastic than the last for one instance, so they come to an end. */
-static void make_room(cnc_device *device, cnc_step_queue *queue)
+void cnc_device_make_room(cnc_device *device, cnc_step_queue *queue)
 {
     cnc_instance *instance = queue->ready.at[queue->first];
-    make_outputs(device->agent, instance);
+    cnc_make_outputs_off_host(device->agent, instance);
     cnc_need need = cnc_table_need(device, instance);
     cnc_instance_drop_outputs(device->agent, instance);
     bool may_fit = need.bytes <= device->memory_limit;
-    device->is_blocked = may_fit && cnc_device_awaits_trips(device);
+    device->is_blocked = may_fit && cnc_device_is_awaiting(device);
     if (device->is_blocked || (may_fit && cnc_device_evict(device)))
         return;
     bool cleared =
@@ -190,7 +190,7 @@ static inline bool add(struct batch *batch, cnc_instance *instance, struct shape
     cnc_hand *hand = batch->hand;
     if ((size_t)shape.shared > device->id->info.max_shared)
         return false;
-    make_outputs(hand->agent, instance);
+    cnc_make_outputs_off_host(hand->agent, instance);
     if (hand->agent->cx.failed)
         return false;
     size_t words = batch->row_words ? batch->row_words : cnc_row_words(device, instance);
@@ -337,8 +337,8 @@ static void launch(struct batch *batch, cnc_step_queue *queue, uint64_t sent_bef
     cnc_charge_transfer(device, batch->step, device->bytes_to_device - sent_before, false);
     remember(batch, queue);
     cnc_tracer *tracer = &device->link.tracer;
-    cnc_timing *timing =
-        cnc_time_launch(tracer, device->members.at, launch.count, device->heap.reserved);
+    cnc_timing *timing = cnc_time_launch(tracer, CNC_COMPUTE, device->members.at, launch.count,
+                                         device->heap.reserved);
 
     /* Checking waits for each launch, so that a device's error is laid at the right one's door. */
     bool checks = device->all->store->options.check;
@@ -383,5 +383,5 @@ void cnc_device_launch(cnc_device *device, cnc_step_queue *queue)
         return;
     }
     cnc_table_release(device);
-    make_room(device, queue);
+    cnc_device_make_room(device, queue);
 }

@@ -11,6 +11,7 @@
 #include "runtime/device/placement.h"
 #include "runtime/device/program.h"
 #include "runtime/device/residence.h"
+#include "runtime/device/streams.h"
 #include "runtime/sched/offload.h"
 
 /* One step's instances on one device, whose inputs are all there or on the host. */
@@ -117,6 +118,7 @@ struct cnc_device {
     uint64_t paced;  /* launches that waited for earlier ones */
     uint64_t launches, bytes_to_device, bytes_to_host;
     cnc_stopwatches stopwatches;
+    cnc_streams streams;
     cnc_link link;
 };
 
@@ -199,8 +201,8 @@ void cnc_note_arrival(cnc_buffer *buffer);
 void cnc_device_begin_trip(cnc_device *device, bool anyway);
 /* Deals with those that have arrived. Whether there were any. */
 bool cnc_device_end_trips(cnc_device *device);
-/* Whether an instance or buffer waits for one. */
-bool cnc_device_awaits_trips(const cnc_device *device);
+/* Whether an instance or buffer waits for one, or a job is under way. */
+bool cnc_device_is_awaiting(const cnc_device *device);
 /* Whether so much is on its way that launching more would only use up memory. */
 bool cnc_device_is_far_ahead(const cnc_device *device);
 
@@ -211,6 +213,9 @@ int cnc_count_slices(const cnc_device *device, size_t instances);
 
 /* Launches instances from the front of the queue; or makes room, so that the next call can. */
 void cnc_device_launch(cnc_device *device, cnc_step_queue *queue);
+/* For the queue's first instance, which did not fit. It leaves the queue if it never will. */
+void cnc_device_make_room(cnc_device *device, cnc_step_queue *queue);
+void cnc_make_outputs_off_host(cnc_agent *agent, cnc_instance *instance);
 /* Whether launching the queue would leave much of the device idle. */
 bool cnc_is_underfull(cnc_device *device, const cnc_step_queue *queue);
 

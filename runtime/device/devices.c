@@ -84,6 +84,19 @@ static void stop_device(cnc_device *device)
 
 /* ---- Opening ---- */
 
+static bool has_native_device_body(const cnc_step_type *step)
+{
+    return step->native[CNC_FOR_CUDA] || step->native[CNC_FOR_OPENCL];
+}
+
+static bool has_device_code(const cnc_graph_type *type)
+{
+    for (int s = 0; s < type->step_count; s++)
+        if (has_native_device_body(&type->steps[s]))
+            return true;
+    return type->device_source;
+}
+
 static void keep_if_open(cnc_devices *devices, cnc_device *device, cnc_error *err)
 {
     await_quiet(device);
@@ -107,7 +120,7 @@ static void keep_if_open(cnc_devices *devices, cnc_device *device, cnc_error *er
 static bool is_for_pool(const cnc_devices *devices, int step)
 {
     const cnc_step_type *type = &devices->store->type->steps[step];
-    return devices->pool && type->portable && type->gpu_affinity &&
+    return devices->pool && type->portable && type->body && type->gpu_affinity &&
            devices->permits[step].devices >> (devices->pool - devices->choice.devices) & 1;
 }
 
@@ -142,7 +155,7 @@ cnc_status cnc_devices_open(cnc_devices *devices, cnc_error *err)
     for (int d = 0; d < choice->count && !devices->abandoned; d++)
         if (choice->devices[d].backend->loop)
             open_pool(devices, &choice->devices[d], err);
-        else if (devices->store->type->device_source)
+        else if (has_device_code(devices->store->type))
             started[d] = start_device(devices, &choice->devices[d], err);
     for (int d = 0; d < choice->count; d++)
         if (started[d])
@@ -176,12 +189,34 @@ static bool needs_device(const cnc_graph_type *type)
     return false;
 }
 
-static bool has_kernel(const cnc_devices *devices, int step)
+static bool has_body(const cnc_devices *devices, int step)
 {
     for (int d = 0; d < devices->count; d++)
-        if (devices->at[d]->program.kernels[step])
+        if (cnc_has_body_in(&devices->at[d]->program, step))
             return true;
     return false;
+}
+
+/* `err` is why a device of `auto` would not open, if one would not. */
+static void fail_without_place(cnc_devices *devices, const cnc_step_type *step,
+                               const cnc_error *err)
+{
+    cnc_error why = {0};
+    const bool for_cuda = step->native[CNC_FOR_CUDA], for_opencl = step->native[CNC_FOR_OPENCL];
+    if (err->status != CNC_OK)
+        cnc_explain(&why, "%s", err->message);
+    else if (!step->gpu_affinity)
+        cnc_explain(&why, "it has no GPU affinity");
+    else if (has_native_device_body(step))
+        cnc_explain(&why, "it has a body for %s%s%s; name such a device in CNC_DEVICES",
+                    for_cuda ? "cuda" : "", for_cuda && for_opencl ? " and " : "",
+                    for_opencl ? "opencl" : "");
+    else
+        cnc_explain(&why, devices->choice.count ? "its body is not in the kernels file"
+                                                : "name one in CNC_DEVICES");
+    cnc_store_fail(devices->store, CNC_ERR_UNAVAILABLE,
+                   "%s has no %s, and no device can run it: %s", cnc_step_name(step, NULL).text,
+                   step->body ? "CPU affinity" : "body for the CPU", why.message);
 }
 
 static void open_now(cnc_devices *devices)
@@ -193,14 +228,8 @@ static void open_now(cnc_devices *devices)
         return;
     }
     for (int s = 0; s < store->type->step_count; s++)
-        if (shuns_cpu(&store->type->steps[s]) && !has_kernel(devices, s) &&
-            !is_for_pool(devices, s))
-            cnc_store_fail(store, CNC_ERR_UNAVAILABLE,
-                           "%s has no CPU affinity, and no device can run it: %s",
-                           cnc_step_name(&store->type->steps[s], NULL).text,
-                           err.status != CNC_OK    ? err.message
-                           : devices->choice.count ? "its body is not in the kernels file"
-                                                   : "name one in CNC_DEVICES");
+        if (shuns_cpu(&store->type->steps[s]) && !has_body(devices, s) && !is_for_pool(devices, s))
+            fail_without_place(devices, &store->type->steps[s], &err);
 }
 
 cnc_devices *cnc_devices_create(cnc_store *store, cnc_sched *sched)
@@ -213,7 +242,7 @@ cnc_devices *cnc_devices_create(cnc_store *store, cnc_sched *sched)
     }
     bool opens_now =
         choice.count > 0 || needs_device(store->type) || cnc_steps_add_devices(store->settings);
-    if (!opens_now && !(choice.automatic && store->type->device_source && cnc_may_have_gpu()))
+    if (!opens_now && !(choice.automatic && has_device_code(store->type) && cnc_may_have_gpu()))
         return NULL;
 
     cnc_devices *devices = store->devices = calloc(1, sizeof *devices);

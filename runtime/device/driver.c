@@ -31,16 +31,18 @@ static void open_heap(cnc_device *device)
         cnc_heap_give(&device->heap, first);
 }
 
-static void drop_forbidden_kernels(cnc_device *device)
+static void drop_forbidden_bodies(cnc_device *device)
 {
     const cnc_devices *all = device->all;
     uint32_t bit = 1U << (device->id - all->choice.devices);
     cnc_kernel **kernels = device->program.kernels;
-    for (int s = 0; kernels && s < all->store->type->step_count; s++) {
-        if (kernels[s] && !(all->permits[s].devices & bit)) {
+    for (int s = 0; cnc_link_is_sound(&device->link) && s < all->store->type->step_count; s++) {
+        if (all->permits[s].devices & bit)
+            continue;
+        if (kernels[s])
             device->id->backend->drop_kernel(kernels[s]);
-            kernels[s] = NULL;
-        }
+        kernels[s] = NULL;
+        device->program.natives[s] = NULL;
     }
 }
 
@@ -61,7 +63,7 @@ static void open_device(cnc_device *device)
     }
     cnc_steps_program_build(&device->program, store->type, &device->agent->cx, device->id,
                             link->driver, &link->err);
-    drop_forbidden_kernels(device);
+    drop_forbidden_bodies(device);
     open_heap(device);
     cnc_tracer_open(&link->tracer, store->profile, device->id, link->driver, CNC_EVENT_TRACER);
 }
@@ -71,6 +73,7 @@ static void close_device(cnc_device *device)
     const cnc_backend *backend = device->id->backend;
     if (device->link.driver)
         backend->drain(device->link.driver);
+    cnc_streams_close(&device->streams);
     cnc_heap_clear(&device->heap);
     cnc_steps_program_free(&device->program, device->all->store->type, backend);
     cnc_link_close(&device->link);
@@ -105,6 +108,10 @@ static cnc_step_queue *take_turn(cnc_device *device)
 void cnc_device_enqueue(cnc_device *device, cnc_instance *instance, int step)
 {
     cnc_step_queue *queue = &device->queues[step];
+    if (device->program.natives[step]) {
+        cnc_streams_add(device, instance);
+        return;
+    }
     if (queue->first > cnc_queued(queue)) {
         queue->ready.count -= queue->first;
         memmove(queue->ready.at, queue->ready.at + queue->first,
@@ -173,7 +180,7 @@ static bool is_for_devices(const cnc_device *device, const cnc_range *range)
 {
     cnc_indices steps = range->type->steps;
     for (int s = 0; s < steps.count; s++)
-        if (!device->program.kernels[steps.at[s]])
+        if (!cnc_has_body_in(&device->program, steps.at[s]))
             return false;
     return true;
 }
@@ -242,10 +249,12 @@ static bool work(cnc_device *device)
     cnc_device_bury_dead(device);
     happened |= cnc_link_poll(&device->link);
     happened |= cnc_device_end_trips(device);
+    happened |= cnc_streams_end_jobs(device);
     happened |= cnc_read_timings(device);
-    device->is_blocked = device->is_blocked && cnc_device_awaits_trips(device);
+    device->is_blocked = device->is_blocked && cnc_device_is_awaiting(device);
     cnc_device_begin_trip(device, false);
     happened |= !has_failed(device) && launch_next(device);
+    happened |= !has_failed(device) && cnc_streams_begin_job(device);
     if (device->agent->ranges)
         open_ranges(device);
     cnc_device_begin_trip(device, !device->first_turn);
@@ -290,7 +299,8 @@ static bool rest(cnc_device *device, double since)
     bool failed = has_failed(device);
     if (failed && device->all->are_open)
         cnc_device_fail_store(device);
-    bool has_instances = !failed && (device->first_turn || cnc_device_awaits_trips(device));
+    bool has_instances = !failed && (device->first_turn || device->streams.ready.count ||
+                                     cnc_device_is_awaiting(device));
     bool is_quiet = failed || (!has_instances && device->trips_ended == device->trips_begun &&
                                device->unconfirmed == 0);
     if (!has_instances && !settle(device, is_quiet))

@@ -19,6 +19,7 @@ enum {
     CNC_MAX_MOVES = 1024, /* in one launch of the copy kernel */
     CNC_READY_MARKS = 16,
     CNC_STOPWATCHES = 8,
+    CNC_JOBS_PER_STREAM = 2,
 };
 
 /* The driver's events. */
@@ -30,7 +31,9 @@ enum {
     CNC_EVENT_ARRIVED,                                      /* for each parcel */
     CNC_EVENT_PACE = CNC_EVENT_ARRIVED + CNC_PARCELS,       /* two */
     CNC_EVENT_STOPWATCH = CNC_EVENT_PACE + 2,               /* two for each */
-    CNC_EVENT_TRACER = CNC_EVENT_STOPWATCH + 2 * CNC_STOPWATCHES,
+    CNC_EVENT_WRITTEN = CNC_EVENT_STOPWATCH + 2 * CNC_STOPWATCHES, /* what a stream waits for */
+    CNC_EVENT_JOB,                                                 /* two for each */
+    CNC_EVENT_TRACER = CNC_EVENT_JOB + 2 * CNC_JOBS_PER_STREAM * CNC_STREAMS,
 };
 
 _Static_assert(CNC_EVENT_TRACER + CNC_TRACER_EVENTS <= CNC_MAX_EVENTS, "too many events");

@@ -23,7 +23,7 @@ bool cnc_has_choice(const cnc_devices *devices)
 
 static bool can_run(const cnc_devices *devices, int device, int step)
 {
-    return devices->at[device]->program.kernels[step];
+    return cnc_has_body_in(&devices->at[device]->program, step);
 }
 
 static void describe_step(const cnc_devices *devices, int step, cnc_step_cost *cost)

@@ -96,6 +96,10 @@ typedef struct cnc_stopwatches {
 void cnc_timing_begin(cnc_device *device, int step, int count, double fill);
 void cnc_timing_end(cnc_device *device);
 
+/* The same for a job, whose events are its own. The first says whether to time it. */
+bool cnc_note_launch(cnc_device *device, int step, int count);
+void cnc_note_job_time(cnc_device *device, int step, double seconds);
+
 /* Whether any launch's timing has come in. */
 bool cnc_read_timings(cnc_device *device);
 

@@ -192,7 +192,7 @@ static void find_kernels(cnc_steps_program *steps, const cnc_graph_type *type,
 {
     for (int i = 0; i < type->step_count; i++) {
         char *name;
-        if (!type->steps[i].portable || !type->steps[i].gpu_affinity)
+        if (!type->steps[i].portable || !type->steps[i].gpu_affinity || steps->natives[i])
             continue;
         if (asprintf(&name, "cnc_kernel_%s", type->steps[i].name) < 0) {
             fail_for_memory(err);
@@ -201,6 +201,14 @@ static void find_kernels(cnc_steps_program *steps, const cnc_graph_type *type,
         steps->kernels[i] = backend->find_kernel(driver, steps->program, name);
         free(name);
     }
+}
+
+static void find_natives(cnc_steps_program *steps, const cnc_graph_type *type,
+                         const cnc_backend *backend)
+{
+    for (int i = 0; i < type->step_count && backend->open_stream; i++)
+        if (type->steps[i].gpu_affinity)
+            steps->natives[i] = type->steps[i].native[backend->native_kind];
 }
 
 static char *join(const char *const *pieces)
@@ -221,9 +229,19 @@ void cnc_steps_program_build(cnc_steps_program *steps, const cnc_graph_type *typ
     steps->params = calloc((size_t)type->param_count + 1, sizeof *steps->params);
     steps->kernels = calloc((size_t)type->step_count + 1, sizeof *steps->kernels);
     steps->threads = calloc((size_t)type->step_count + 1, sizeof *steps->threads);
+    steps->natives = calloc((size_t)type->step_count + 1, sizeof *steps->natives);
+    steps->item_words = 1;
+    if (!steps->params || !steps->kernels || !steps->threads || !steps->natives) {
+        fail_for_memory(err);
+        return;
+    }
+    find_natives(steps, type, id->backend);
+    if (!type->device_source)
+        return;
+
     char *source = join(type->device_source);
     struct text text;
-    if (steps->params && steps->kernels && steps->threads && source && open_text(&text)) {
+    if (source && open_text(&text)) {
         bool has_lengths = strstr(source, "CNC_LENGTH") || strstr(source, "CNC_SET_LENGTH");
         steps->item_words = has_lengths ? 2 : 1;
         write_head(text.out, id, steps->item_words);
@@ -235,7 +253,7 @@ void cnc_steps_program_build(cnc_steps_program *steps, const cnc_graph_type *typ
         fail_for_memory(err);
     }
     free(source);
-    if (steps->program && steps->kernels)
+    if (steps->program)
         find_kernels(steps, type, id->backend, driver, err);
 }
 
@@ -249,5 +267,6 @@ void cnc_steps_program_free(cnc_steps_program *steps, const cnc_graph_type *type
         backend->unload(steps->program);
     free(steps->params);
     free(steps->kernels);
+    free(steps->natives);
     free(steps->threads);
 }

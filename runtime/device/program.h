@@ -8,12 +8,18 @@
 /* A graph's steps, compiled for one device and one set of parameters. */
 typedef struct cnc_steps_program {
     cnc_program *program;
-    int item_words;       /* that an item takes in a launch's table */
-    int param_words;      /* that start each table */
-    uint64_t *params;     /* those words */
-    cnc_kernel **kernels; /* for each step; NULL if it has no body here */
-    int *threads;         /* in a block, for each step; 0 if that depends on the tag */
+    int item_words;              /* that an item takes in a launch's table */
+    int param_words;             /* that start each table */
+    uint64_t *params;            /* those words */
+    cnc_kernel **kernels;        /* for each step; NULL if it has none */
+    cnc_step_function **natives; /* for each step, in place of its kernel; or NULL */
+    int *threads;                /* in a block, for each step; 0 if that depends on the tag */
 } cnc_steps_program;
+
+static inline bool cnc_has_body_in(const cnc_steps_program *steps, int step)
+{
+    return steps->kernels[step] || steps->natives[step];
+}
 
 /* Both put a failure in the driver's own `err`. */
 cnc_program *cnc_build_copy_program(const cnc_device_id *id, cnc_driver *driver, cnc_error *err);

@@ -95,21 +95,29 @@ static int stopwatch_event(uint64_t number)
     return CNC_EVENT_STOPWATCH + 2 * (int)(number % CNC_STOPWATCHES);
 }
 
-void cnc_timing_begin(cnc_device *device, int step, int count, double fill)
+bool cnc_note_launch(cnc_device *device, int step, int count)
 {
     const cnc_step_cost *cost = cost_of(device->all, step);
     cnc_device_cost *here = &cost->on[device->index];
-    cnc_stopwatches *watches = &device->stopwatches;
     if (cost->fixed != CNC_UNPLACED)
-        return;
+        return false;
     cnc_note_queued(device, step, -count);
     _Atomic double *until = &device->all->placement.busy[device->index].until;
     double each = here->timings ? here->kernel_each : cnc_cpu_each(device->all, step, INFINITY);
     CNC_POKE(*until, fmax(cnc_now(), CNC_PEEK(*until)) + each * count);
-
     here->instances_since_timing += count;
+    return true;
+}
+
+void cnc_timing_begin(cnc_device *device, int step, int count, double fill)
+{
+    if (!cnc_note_launch(device, step, count))
+        return;
+    const cnc_step_cost *cost = cost_of(device->all, step);
+    cnc_device_cost *here = &cost->on[device->index];
+    cnc_stopwatches *watches = &device->stopwatches;
     bool is_due = here->launches < TIMED_LAUNCHES || here->launches % TIMED_LAUNCHES == 0 ||
-                  CNC_PEEK(cost->trial) > 0 || each * count > long_timing / 4;
+                  CNC_PEEK(cost->trial) > 0 || here->kernel_each * count > long_timing / 4;
     here->launches++;
     if (!is_due || watches->started - watches->read == CNC_STOPWATCHES)
         return;
@@ -187,6 +195,7 @@ static void place_again(cnc_device *device, int step)
     cnc_note_queued(device, step, -(int64_t)cnc_queued(queue));
     while (cnc_queued(queue))
         cnc_make_ready(device->agent, queue->ready.at[queue->first++]);
+    cnc_streams_give_back(device, step);
     cnc_device_route_ready(device, NULL);
 }
 
@@ -207,6 +216,12 @@ static void judge(cnc_device *device, int step, double seconds)
     CNC_POKE(cost->trial, trial);
     if (was_here && trial == 0 && lead < 1)
         place_again(device, step);
+}
+
+void cnc_note_job_time(cnc_device *device, int step, double seconds)
+{
+    take_timing(device, &(struct cnc_stopwatch){.step = step, .count = 1, .fill = 1}, seconds);
+    judge(device, step, seconds);
 }
 
 bool cnc_read_timings(cnc_device *device)

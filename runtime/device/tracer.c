@@ -18,16 +18,20 @@ static void await_event(const cnc_tracer *tracer, int event)
         sched_yield();
 }
 
+static int order_of(const cnc_device_id *id, cnc_queue queue)
+{
+    return ORDER_OF_DEVICES * (1 + id->kind) + CNC_QUEUES_AND_STREAMS * id->index + (int)queue;
+}
+
 void cnc_tracer_open(cnc_tracer *tracer, cnc_profile *profile, const cnc_device_id *id,
                      cnc_driver *driver, int first_event)
 {
     static const char *const endings[] = {
         [CNC_COMPUTE] = "", [CNC_UPLOAD] = " upload", [CNC_DOWNLOAD] = " download"};
-    int order = ORDER_OF_DEVICES * (1 + id->kind) + CNC_QUEUES * id->index;
     for (int queue = 0; queue < CNC_QUEUES; queue++) {
         cnc_track_kind kind = queue == CNC_COMPUTE ? CNC_KERNEL_TRACK : CNC_COPY_TRACK;
         tracer->tracks[queue] =
-            cnc_track_create(profile, kind, order + queue, "%s%s", id->name, endings[queue]);
+            cnc_track_create(profile, kind, order_of(id, queue), "%s%s", id->name, endings[queue]);
         if (!tracer->tracks[queue])
             return;
     }
@@ -39,6 +43,13 @@ void cnc_tracer_open(cnc_tracer *tracer, cnc_profile *profile, const cnc_device_
     id->backend->mark(driver, CNC_COMPUTE, first_event);
     await_event(tracer, first_event);
     tracer->anchor = cnc_now();
+}
+
+void cnc_tracer_add_stream(cnc_tracer *tracer, const cnc_device_id *id, int stream)
+{
+    cnc_queue queue = cnc_queue_of(stream);
+    tracer->tracks[queue] = cnc_track_create(tracer->profile, CNC_KERNEL_TRACK, order_of(id, queue),
+                                             "%s stream %d", id->name, stream);
 }
 
 /* The one before its work. The next is the one after. */
@@ -117,11 +128,11 @@ static cnc_timing *begin(cnc_tracer *tracer, cnc_queue queue, cnc_slice slice)
     return timing;
 }
 
-cnc_timing *cnc_time_launch(cnc_tracer *tracer, cnc_instance *const *members, int64_t count,
-                            size_t memory_in_use)
+cnc_timing *cnc_time_launch(cnc_tracer *tracer, cnc_queue queue, cnc_instance *const *members,
+                            int64_t count, size_t memory_in_use)
 {
-    cnc_track *track = tracer->tracks[CNC_COMPUTE];
-    if (!tracer->profile || cnc_track_skips(track, members[0]->step))
+    cnc_track *track = tracer->tracks[queue];
+    if (!tracer->profile || !track || cnc_track_skips(track, members[0]->step))
         return NULL;
 
     double now = cnc_now();
@@ -129,8 +140,8 @@ cnc_timing *cnc_time_launch(cnc_tracer *tracer, cnc_instance *const *members, in
     if (cnc_track_take_room(track, count, count + EFFORT_OF_TIMING, now))
         for (int64_t i = 0; i < count; i++)
             slice.ran += cnc_track_name(track, members[i]);
-    cnc_track_level(track, now, (int64_t)memory_in_use);
-    return begin(tracer, CNC_COMPUTE, slice);
+    cnc_track_level(tracer->tracks[CNC_COMPUTE], now, (int64_t)memory_in_use);
+    return begin(tracer, queue, slice);
 }
 
 cnc_timing *cnc_time_copy(cnc_tracer *tracer, cnc_queue queue)

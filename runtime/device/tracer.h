@@ -23,7 +23,7 @@ typedef struct cnc_tracer {
     cnc_driver *driver;
     int first_event;
     double anchor; /* when that event was reached */
-    cnc_track *tracks[CNC_QUEUES];
+    cnc_track *tracks[CNC_QUEUES_AND_STREAMS];
     int64_t slices_left;
     uint64_t begun, read;
     cnc_timing timings[CNC_TIMINGS];
@@ -34,9 +34,11 @@ typedef struct cnc_tracer {
 void cnc_tracer_open(cnc_tracer *tracer, cnc_profile *profile, const cnc_device_id *id,
                      cnc_driver *driver, int first_event);
 
+void cnc_tracer_add_stream(cnc_tracer *tracer, const cnc_device_id *id, int stream);
+
 /* Each is NULL unless this one is timed. */
-cnc_timing *cnc_time_launch(cnc_tracer *tracer, cnc_instance *const *members, int64_t count,
-                            size_t memory_in_use);
+cnc_timing *cnc_time_launch(cnc_tracer *tracer, cnc_queue queue, cnc_instance *const *members,
+                            int64_t count, size_t memory_in_use);
 cnc_timing *cnc_time_copy(cnc_tracer *tracer, cnc_queue queue);
 
 /* After the work was queued, with its instances or bytes. Accepts NULL. */

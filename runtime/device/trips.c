@@ -114,12 +114,12 @@ bool cnc_device_end_trips(cnc_device *device)
     return device->trips_ended > before;
 }
 
-bool cnc_device_awaits_trips(const cnc_device *device)
+bool cnc_device_is_awaiting(const cnc_device *device)
 {
     for (uint64_t t = device->trips_ended; t <= device->trips_begun; t++)
         if (is_awaited(&device->trips[t % CNC_MAX_TRIPS]))
             return true;
-    return false;
+    return device->streams.jobs > 0;
 }
 
 bool cnc_device_is_far_ahead(const cnc_device *device)

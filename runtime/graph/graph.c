@@ -11,6 +11,7 @@
 #include "runtime/graph/stats.h"
 #include "runtime/graph/trace_file.h"
 #include "runtime/profile/profile.h"
+#include "runtime/store/native.h"
 #include "runtime/store/reduction.h"
 #include "runtime/tuning/entries.h"
 
@@ -28,6 +29,15 @@ static void copy_param(cnc_agent *host, const cnc_param_type *param, const char 
         cnc_agent_fail(host, CNC_ERR_MEMORY, "no memory for the parameter %s", param->name);
 }
 
+/* A strip runs the portable body. */
+static bool hides_native_body(const cnc_graph_type *strips)
+{
+    for (int s = 0; s < strips->step_count; s++)
+        if (strips->steps[s].member && cnc_has_native_body(&strips->steps[s]))
+            return true;
+    return false;
+}
+
 /* Strips are too coarse for exact checks, for a device that may hold only a few, and to divide
  * among ranks. */
 static void choose_form(cnc_agent *host)
@@ -35,8 +45,10 @@ static void choose_form(cnc_agent *host)
     const cnc_store *store = host->store;
     const size_t memory = store->options.device_memory;
     if (store->type->in_strips && !store->options.check && !store->peers &&
-        (memory == 0 || memory >= ROOM_FOR_STRIPS) && store->type->suits_strips(&host->cx))
+        (memory == 0 || memory >= ROOM_FOR_STRIPS) && !hides_native_body(store->type->in_strips) &&
+        store->type->suits_strips(&host->cx))
         cnc_store_change_form(host, store->type->in_strips);
+    cnc_choose_cpu_bodies(host);
 }
 
 static void set_constants(cnc_agent *host, const cnc_settings *settings)

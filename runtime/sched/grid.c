@@ -10,9 +10,16 @@ enum { PARTS_PER_WORKER = 4 };
 /* A shorter part would gain less than it costs to hand over. */
 #define PART_SECONDS 10e-6
 
+/* A native body does the whole instance in one call. */
+static bool has_parts(const cnc_instance *instance)
+{
+    return !instance->type->native[CNC_FOR_CPU];
+}
+
 static short count_parts(const cnc_sched *sched, const cnc_instance *instance, int64_t iterations)
 {
-    double most = sched->workers > 1 && !sched->loops ? PARTS_PER_WORKER * sched->workers : 1;
+    bool can_share = sched->workers > 1 && !sched->loops && has_parts(instance);
+    double most = can_share ? PARTS_PER_WORKER * sched->workers : 1;
     double each = sched->habits[instance->step].iteration_seconds;
     double parts = (double)iterations * (each > 0 && each < PART_SECONDS ? each / PART_SECONDS : 1);
     if (parts > sched->workers) /* so that they come out even */
@@ -39,7 +46,9 @@ int cnc_worker_cut_grid(cnc_worker *worker, cnc_instance *instance, int parts)
     cnc_instance_make_outputs(agent, instance);
     int64_t iterations = instance->type->iterations(&agent->cx, cnc_instance_tag(instance));
     agent->instance = NULL;
-    instance->parts = (short)(iterations < 1 ? 1 : iterations < parts ? iterations : parts);
+    instance->parts = (short)(iterations < 1 || !has_parts(instance) ? 1
+                              : iterations < parts                   ? iterations
+                                                                     : parts);
     atomic_store_explicit(&instance->missing, instance->parts, memory_order_relaxed);
     return instance->parts;
 }

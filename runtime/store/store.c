@@ -4,6 +4,7 @@
 
 #include "runtime/store/instance.h"
 #include "runtime/store/names.h"
+#include "runtime/store/native.h"
 
 static void init_collections(cnc_store *store)
 {
@@ -42,6 +43,7 @@ void cnc_store_release(cnc_store *store)
 {
     for (cnc_agent *agent = store->agents, *next; agent; agent = next) {
         next = agent->next;
+        cnc_states_destroy(agent->states);
         free(agent);
     }
     cnc_pool_destroy(store->pool);

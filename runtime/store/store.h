@@ -107,6 +107,9 @@ struct cnc_agent {
     cnc_instance *ready;      /* the newest first */
     struct cnc_range *ranges; /* likewise */
 
+    struct cnc_native_call *native; /* being run */
+    struct cnc_state *states;       /* that native bodies have made on this worker */
+
     struct cnc_worker *worker; /* that owns it, if one does */
     cnc_agent *next;
     cnc_meter item_bytes;

@@ -1,4 +1,4 @@
-foreach name : ['build', 'run', 'starters', 'usage']
+foreach name : ['build', 'native', 'run', 'starters', 'usage']
   test(name, find_program(name + '.sh'),
     env: cnc_environment,
     depends: core,

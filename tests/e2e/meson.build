@@ -6,6 +6,7 @@ portable_cases = [
   'expressions',
   'faults',
   'lengths',
+  'native',
   'recursion',
   'reductions',
   'ring',

@@ -114,6 +114,10 @@ class Tutorial(DeviceTest):
         self.assertEqual((self.folder / "set.pgm").read_bytes(), b"P5 37 23 255\n" + greys)
         self.assertEqual(items, {"inside": str(counts.count(30))})
 
+    def test_wrap_gives_the_same_sum_with_any_body(self) -> None:
+        total = sum(b + 3 * (k % 10) for b in range(5) for k in range(1003))
+        self.assertEqual(self.items("wrap", blocks=5, size=1003, scale=3), {"total": str(total)})
+
     def alignment(self, query: str, target: str, **params: int) -> list[str]:
         (self.folder / "q.fasta").write_bytes(query.encode())
         (self.folder / "t.fasta").write_bytes(target.encode())

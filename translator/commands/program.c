@@ -8,6 +8,7 @@
 #include "translator/commands/habanero.h"
 #include "translator/commands/jobs.h"
 #include "translator/commands/report.h"
+#include "translator/commands/toolkits.h"
 
 struct build {
     struct arena *arena;
@@ -44,6 +45,7 @@ bool add_default_sources(struct arena *arena, struct recipe *recipe)
     const char *endings[] = {KERNELS_ENDING, ".c"};
     for (size_t i = 0; i < sizeof endings / sizeof *endings; i++)
         add_source_if_present(arena, recipe, beside_graph(arena, recipe->graph_path, endings[i]));
+    add_native_sources(arena, recipe);
     return true;
 }
 
@@ -82,6 +84,11 @@ static bool is_cxx(const char *path)
     return ends_with(path, ".cc") || ends_with(path, ".cpp") || ends_with(path, ".cxx");
 }
 
+static bool is_cuda(const char *path)
+{
+    return ends_with(path, ".cu");
+}
+
 static word_list compiler_command(const struct build *b, bool cxx)
 {
     word_list command = {0};
@@ -108,12 +115,15 @@ static struct job compilation(struct build *b, const char *source)
     const char *depfile = arena_printf(arena, "%s.d", object);
     PUSH(arena, b->objects, object);
     PUSH(arena, b->depfiles, depfile);
-    b->has_cxx |= is_cxx(source);
+    b->has_cxx |= is_cxx(source) || is_cuda(source);
 
-    struct job job = {.command = compiler_command(b, is_cxx(source))};
-    ADD_WORDS(arena, &job.command, "-iquote", b->scratch, "-I", b->scratch, "-I", b->tools.headers,
-              "-iquote", folder_of(arena, b->recipe->graph_path));
-    add_word_list(arena, &job.command, b->tools.compile_flags);
+    const char *quoted = is_cuda(source) ? "-I" : "-iquote";
+    struct job job = {.command = is_cuda(source) ? nvcc_command(arena, b->recipe, &b->tools)
+                                                 : compiler_command(b, is_cxx(source))};
+    ADD_WORDS(arena, &job.command, quoted, b->scratch, "-I", b->scratch, "-I", b->tools.headers,
+              quoted, folder_of(arena, b->recipe->graph_path));
+    if (!is_cuda(source))
+        add_word_list(arena, &job.command, b->tools.compile_flags);
     bool is_glue = source == b->generated.glue;
     const char *folder = real_path(arena, folder_of(arena, b->recipe->graph_path));
     if (is_glue && folder)
@@ -146,7 +156,7 @@ static bool compile(struct build *b)
     PUSH(b->arena, jobs, compilation(b, b->generated.glue));
     EACH (source, b->recipe->sources) {
         add_new_word(b->arena, &b->inputs, source);
-        if (ends_with(source, ".c") || is_cxx(source))
+        if (ends_with(source, ".c") || is_cxx(source) || is_cuda(source))
             PUSH(b->arena, jobs, compilation(b, source));
         else
             PUSH(b->arena, b->prebuilt, source);
@@ -194,6 +204,8 @@ static bool report_missing_bodies(const struct build *b, const char *linker_erro
         diag_error(&diag, step->span, "step '%s' has no body: write CNC_STEP(%s) in %s", step->name,
                    step->name, file);
     }
+    if (diag.errors > 0)
+        report_left_out(b->recipe);
     return diag.errors > 0;
 }
 

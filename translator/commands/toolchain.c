@@ -213,6 +213,7 @@ const char *describe_toolchain(struct arena *arena, const struct toolchain *tool
     EACH (word, tools->cc)
         describe_program(&w, word);
     describe_words(&w, tools->cc);
+    describe_words(&w, tools->nvcc);
     describe_words(&w, tools->c_flags);
     describe_words(&w, tools->compile_flags);
     describe_words(&w, tools->link_flags);

@@ -7,6 +7,7 @@
 
 struct toolchain {
     word_list cc, cxx; /* a command may have several words */
+    word_list nvcc;    /* with its flags; empty without a .cu file */
     word_list c_flags, cxx_flags;
     word_list compile_flags; /* for both languages */
     word_list link_flags;    /* follow the objects */

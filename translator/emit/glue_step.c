@@ -1,5 +1,6 @@
 /* The glue of a step: its tag functions, in the order of an instance's life. */
 #include "translator/emit/glue.h"
+#include "translator/emit/header.h"
 
 /* One element of one reference, inside its loops and conditions. */
 struct element {
@@ -225,13 +226,29 @@ static void emit_binding_types(struct writer *entry, const struct step *step)
     close_block(entry, "},");
 }
 
+/* The linker leaves NULL each body of a portable step that the program does not have. */
+static void emit_bodies(struct glue *glue, const struct step *step)
+{
+    const char *g = glue->t->graph->name, *body = c_body_name(glue->arena, g, step);
+    set_field(&glue->steps, "body", body);
+    if (!step->portable)
+        return;
+    line(glue->w, "#pragma weak %s", body);
+    for (int kind = 0; kind < CNC_NATIVE_KINDS; kind++) {
+        const char *native = c_native_name(glue->arena, g, step, kind);
+        line(glue->w, "#pragma weak %s", native);
+        line(&glue->steps, ".native[%d] = %s,", kind, native);
+    }
+    blank_line(glue->w);
+    line(&glue->steps, ".has_body = &%s_cnc_body_%s,", g, step->name);
+}
+
 static void emit_life(struct glue *glue, const struct step *step)
 {
     struct writer *entry = &glue->steps;
     set_field(entry, "take_inputs", emit_for_bindings(glue, "take", step, false, true, take));
     set_field(entry, "make_outputs", emit_for_bindings(glue, "make", step, true, true, make));
-    line(entry, ".body = %s_cnc_%s_%s,", glue->t->graph->name, step->in_strips ? "strip" : "body",
-         step->name);
+    emit_bodies(glue, step);
     set_field(entry, "put_items", emit_for_bindings(glue, "store", step, true, false, put));
     set_field(entry, "put_tags", emit_put_tags(glue, step));
 }

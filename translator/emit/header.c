@@ -24,6 +24,23 @@ const char *c_pointer_type(struct arena *arena, const struct binding *binding)
                         binding->is_output ? "" : " const");
 }
 
+const char *c_body_name(struct arena *arena, const char *g, const struct step *step)
+{
+    return arena_printf(arena, "%s_cnc_%s_%s", g,
+                        step->in_strips  ? "strip"
+                        : step->portable ? "portable"
+                                         : "body",
+                        step->name);
+}
+
+const char *c_native_name(struct arena *arena, const char *g, const struct step *step,
+                          cnc_native_kind kind)
+{
+    static const char *const kinds[] = {
+        [CNC_FOR_CPU] = "cpu", [CNC_FOR_CUDA] = "cuda", [CNC_FOR_OPENCL] = "opencl"};
+    return arena_printf(arena, "%s_cnc_%s_%s", g, kinds[kind], step->name);
+}
+
 void emit_header(struct writer *w, const struct translation *t)
 {
     const struct graph *graph = t->graph;

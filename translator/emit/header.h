@@ -3,6 +3,7 @@
 #ifndef TRANSLATOR_EMIT_HEADER_H
 #define TRANSLATOR_EMIT_HEADER_H
 
+#include "cnc/glue.h"
 #include "translator/emit/emit.h"
 
 void emit_host_api(struct writer *w, const struct graph *graph);
@@ -16,5 +17,10 @@ void emit_key_array(struct writer *w, int arity);
 
 /* The type of a pointer to a binding's elements: "float const *". */
 const char *c_pointer_type(struct arena *arena, const struct binding *binding);
+
+/* The functions that CNC_STEP and a native body define, for the graph named `g`. */
+const char *c_body_name(struct arena *arena, const char *g, const struct step *step);
+const char *c_native_name(struct arena *arena, const char *g, const struct step *step,
+                          cnc_native_kind kind);
 
 #endif

@@ -82,7 +82,11 @@ static struct names list_names(struct writer *w, const char *g, const struct ste
         add_binding(w, &names, g, binding);
     EACH (binding, step->outputs)
         add_binding(w, &names, g, binding);
+    return names;
+}
 
+static struct names with_permissions(struct names names, const struct step *step)
+{
     if (step->parallel == PARALLEL_TEAM)
         add_permission(&names, "is_a_team", "");
     EACH (reference, step->open_inputs)
@@ -129,30 +133,66 @@ static void emit_strip(struct writer *w, const char *g, const struct step *step)
     struct writer unwanted = {.arena = w->arena};
     line(w, "    CNC_STRIP_OF(%s_cnc_strip_%s, %s_constants, %d, %d, %d, %s_cnc_step_%s(%s)) \\", g,
          step->name, g, step->tag.count, step->inputs.count + step->outputs.count,
-         measure_of_strip(step)->index, g, step->name, list_names(&unwanted, g, step).passed);
+         measure_of_strip(step)->index, g, step->name,
+         with_permissions(list_names(&unwanted, g, step), step).passed);
+}
+
+/* Its first argument is "cpu", "cuda" or "opencl". */
+static void emit_native(struct writer *w, const char *g, const struct step *step,
+                        struct names names)
+{
+    const char *name = step->name;
+    line(w, "#undef CNC_NATIVE_OF_%s", name);
+    line(w, "#define CNC_NATIVE_OF_%s(cnc_kind, cnc_Stream) \\", name);
+    if (!step->portable) {
+        line(w, "    CNC_REFUSE_BODY(\"only a { } step has native bodies: write CNC_STEP(%s)\")",
+             name);
+        return;
+    }
+    add_permission(&names, "is_native", "");
+    add_name(&names, "cnc_Stream", "cnc_stream", "(cnc_Stream)cnc_native_stream(cnc_cx)");
+    const char *function = arena_printf(w->arena, "%s_cnc_##cnc_kind##step_%s", g, name);
+    line(w, "    CNC_HAS_BODY(%s_cnc_body_%s); \\", g, name);
+    line(w, "    static inline void %s(%s); \\", function, names.declared);
+    line(w, "    CNC_BODY_OF(%s_cnc_##cnc_kind##_%s, %s_constants, %s(%s)) \\", g, name, g,
+         function, names.passed);
+    line(w, "    static inline void %s(%s)", function, names.declared);
+}
+
+static void emit_body_declarations(struct writer *w, const char *g, const struct step *step)
+{
+    line(w, "CNC_EXTERN cnc_step_function %s;", c_body_name(w->arena, g, step));
+    if (!step->portable)
+        return;
+    line(w, "CNC_EXTERN char %s_cnc_body_%s;", g, step->name);
+    for (int kind = 0; kind < CNC_NATIVE_KINDS; kind++)
+        line(w, "CNC_EXTERN cnc_step_function %s;", c_native_name(w->arena, g, step, kind));
 }
 
 static void emit_step(struct writer *w, const struct translation *t, const struct step *step)
 {
     const char *g = t->graph->name;
     const struct step *strip = t->strips ? t->strips->graph->steps.at[step->index] : step;
-    struct names names = list_names(w, g, step);
+    struct names common = list_names(w, g, step), names = with_permissions(common, step);
     const char *head = arena_printf(w->arena, "static inline %svoid %s_cnc_step_%s(%s)",
                                     strip->in_strips ? "__attribute__((always_inline)) " : "", g,
                                     step->name, names.declared);
-    line(w, "CNC_EXTERN cnc_step_function %s_cnc_body_%s;", g, step->name);
+    emit_body_declarations(w, g, step);
     line(w, "extern char cnc_step_named_%s;", step->name);
     if (strip->in_strips)
         line(w, "CNC_EXTERN cnc_step_function %s_cnc_strip_%s;", g, step->name);
     line(w, "#undef CNC_STEP_OF_%s", step->name);
     line(w, "#define CNC_STEP_OF_%s \\", step->name);
+    if (step->portable)
+        line(w, "    CNC_HAS_BODY(%s_cnc_body_%s); \\", g, step->name);
     emit_combiners(w, t, step);
     line(w, "    %s; \\", head);
-    line(w, "    CNC_BODY_OF(%s_cnc_body_%s, %s_constants, %s_cnc_step_%s(%s)) \\", g, step->name,
-         g, g, step->name, names.passed);
+    line(w, "    CNC_BODY_OF(%s, %s_constants, %s_cnc_step_%s(%s)) \\",
+         c_body_name(w->arena, g, step), g, g, step->name, names.passed);
     if (strip->in_strips)
         emit_strip(w, g, strip);
     line(w, "    %s", head);
+    emit_native(w, g, step, common);
     blank_line(w);
 }
 

@@ -10,6 +10,7 @@
 
 enum {
     CARRIED_WORDS = 124, /* with the head, 1 KiB: every launch pays for all of them */
+    OWN_URGENCY = 3,     /* native bodies wait for the compute queue, so it comes before them */
     FOLD_BYTES = 32 * 8, /* of the prelude's own shared memory */
 };
 
@@ -18,7 +19,7 @@ struct cnc_driver {
     int architecture;
     int max_shared;
     bool timed;
-    cudaStream_t streams[CNC_QUEUES];
+    cudaStream_t streams[CNC_QUEUES_AND_STREAMS];
     cudaEvent_t events[CNC_MAX_EVENTS];
     void *pinned;
     size_t pinned_bytes;
@@ -94,7 +95,7 @@ static int attribute(cnc_driver *driver, enum cudaDeviceAttr name, int index)
 
 static void cuda_drain(cnc_driver *driver)
 {
-    for (int i = 0; i < CNC_QUEUES; i++)
+    for (int i = 0; i < CNC_QUEUES_AND_STREAMS; i++)
         if (driver->streams[i])
             check(driver, cudaStreamSynchronize(driver->streams[i]));
 }
@@ -129,7 +130,7 @@ static void cuda_close(cnc_driver *driver)
     for (int i = 0; i < CNC_MAX_EVENTS; i++)
         if (driver->events[i])
             cudaEventDestroy(driver->events[i]);
-    for (int i = 0; i < CNC_QUEUES; i++)
+    for (int i = 0; i < CNC_QUEUES_AND_STREAMS; i++)
         if (driver->streams[i])
             cudaStreamDestroy(driver->streams[i]);
     if (driver->pinned)
@@ -137,6 +138,15 @@ static void cuda_close(cnc_driver *driver)
     if (driver->pinned)
         cudaFreeHost(driver->pinned);
     free(driver);
+}
+
+/* A lower number is a higher priority, and 0 is the least. One out of range is clamped. */
+static void *cuda_open_stream(cnc_driver *driver, cnc_queue queue, int urgency)
+{
+    cudaStream_t *stream = &driver->streams[queue];
+    return CALL(driver, cudaStreamCreateWithPriority(stream, cudaStreamNonBlocking, -urgency))
+               ? *stream
+               : NULL;
 }
 
 static cnc_driver *cuda_open(int index, bool timed, cnc_error *err)
@@ -153,7 +163,7 @@ static cnc_driver *cuda_open(int index, bool timed, cnc_error *err)
                            attribute(driver, cudaDevAttrComputeCapabilityMinor, index);
     driver->max_shared = attribute(driver, cudaDevAttrMaxSharedMemoryPerBlockOptin, index);
     for (int i = 0; i < CNC_QUEUES && is_sound(driver); i++)
-        check(driver, cudaStreamCreateWithFlags(&driver->streams[i], cudaStreamNonBlocking));
+        cuda_open_stream(driver, i, OWN_URGENCY);
     if (is_sound(driver))
         return driver;
     cuda_close(driver);
@@ -298,6 +308,19 @@ static double cuda_seconds_between(cnc_driver *driver, int first, int last)
     return 1e-3 * milliseconds;
 }
 
+/* A launch with <<< >>> has no other way to tell of one. A fault in earlier work may be anyone's,
+ * so that fails the driver instead. */
+static const char *cuda_take_error(cnc_driver *driver)
+{
+    cudaError_t error = cudaGetLastError();
+    if (error == cudaSuccess || error == cudaErrorNotReady)
+        return NULL;
+    cudaError_t lasting = cudaStreamQuery(driver->streams[CNC_COMPUTE]);
+    if (lasting != cudaErrorNotReady)
+        check(driver, lasting);
+    return cudaGetErrorString(error);
+}
+
 static const char *const prelude[] = {
 #include "runtime/backends/cuda_prelude.inc"
     NULL,
@@ -326,4 +349,7 @@ const cnc_backend cnc_module = {
     .await = cuda_await,
     .reached = cuda_reached,
     .seconds_between = cuda_seconds_between,
+    .native_kind = CNC_FOR_CUDA,
+    .open_stream = cuda_open_stream,
+    .take_error = cuda_take_error,
 };

@@ -14,8 +14,9 @@ struct cnc_driver {
     cnc_error *err;
     cl_device_id device;
     cnc_device_info info;
+    bool timed;
     cl_context context;
-    cl_command_queue queues[CNC_QUEUES];
+    cl_command_queue queues[CNC_QUEUES_AND_STREAMS];
     cl_event events[CNC_MAX_EVENTS];
     int unflushed; /* launches */
 

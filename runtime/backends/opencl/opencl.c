@@ -43,7 +43,7 @@ bool opencl_check(cnc_driver *driver, cl_int code, const char *call)
 
 static void opencl_drain(cnc_driver *driver)
 {
-    for (int i = 0; i < CNC_QUEUES; i++)
+    for (int i = 0; i < CNC_QUEUES_AND_STREAMS; i++)
         if (driver->queues[i])
             opencl_check(driver, clFinish(driver->queues[i]), "clFinish");
 }
@@ -59,12 +59,23 @@ static void opencl_close(cnc_driver *driver)
     for (int i = 0; i < CNC_MAX_EVENTS; i++)
         if (driver->events[i])
             clReleaseEvent(driver->events[i]);
-    for (int i = 0; i < CNC_QUEUES; i++)
+    for (int i = 0; i < CNC_QUEUES_AND_STREAMS; i++)
         if (driver->queues[i])
             clReleaseCommandQueue(driver->queues[i]);
     if (driver->context)
         clReleaseContext(driver->context);
     free(driver);
+}
+
+/* OpenCL 1.2 has no priorities. */
+static void *opencl_open_stream(cnc_driver *driver, cnc_queue queue, CNC_UNUSED int urgency)
+{
+    cl_int code;
+    cl_command_queue_properties properties = driver->timed ? CL_QUEUE_PROFILING_ENABLE : 0;
+    driver->queues[queue] =
+        clCreateCommandQueue(driver->context, driver->device, properties, &code);
+    opencl_check(driver, code, "clCreateCommandQueue");
+    return driver->queues[queue];
 }
 
 static cnc_driver *opencl_open(int index, bool timed, cnc_error *err)
@@ -75,18 +86,15 @@ static cnc_driver *opencl_open(int index, bool timed, cnc_error *err)
         return NULL;
     }
     driver->err = err;
+    driver->timed = timed;
     driver->device = opencl_device(index);
     opencl_describe(index, &driver->info, err);
 
     cl_int code;
     driver->context = clCreateContext(NULL, 1, &driver->device, NULL, NULL, &code);
     opencl_check(driver, code, "clCreateContext");
-    for (int i = 0; i < CNC_QUEUES && is_sound(driver); i++) {
-        cl_command_queue_properties properties = timed ? CL_QUEUE_PROFILING_ENABLE : 0;
-        driver->queues[i] =
-            clCreateCommandQueue(driver->context, driver->device, properties, &code);
-        opencl_check(driver, code, "clCreateCommandQueue");
-    }
+    for (int i = 0; i < CNC_QUEUES && is_sound(driver); i++)
+        opencl_open_stream(driver, i, 0);
     if (is_sound(driver))
         return driver;
     opencl_close(driver);
@@ -103,6 +111,12 @@ static cl_mem *slab_of(cnc_driver *driver, cnc_address address)
 static size_t offset_of(cnc_address address)
 {
     return address & ((UINT64_C(1) << OFFSET_BITS) - 1);
+}
+
+static void *opencl_find_buffer(cnc_driver *driver, cnc_address address, size_t *offset)
+{
+    *offset = offset_of(address);
+    return (address >> OFFSET_BITS) - 1 < SLABS ? *slab_of(driver, address) : NULL;
 }
 
 /* A buffer gets its memory when it is first used. Using it here finds a full device in time. */
@@ -271,4 +285,7 @@ const cnc_backend cnc_module = {
     .await = opencl_await,
     .reached = opencl_reached,
     .seconds_between = opencl_seconds_between,
+    .native_kind = CNC_FOR_OPENCL,
+    .open_stream = opencl_open_stream,
+    .find_buffer = opencl_find_buffer,
 };
