@@ -17,6 +17,7 @@ graph_program = declare_dependency(
   dependencies: [cnc_dep, libm])
 
 subdir('common')
+subdir('cholesky')
 subdir('rodinia')
 subdir('tutorial')
 subdir('grande')

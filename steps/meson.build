@@ -2,4 +2,5 @@
 # are installed and, through a link, where they are here. Their host code is part of libcnc, and uses
 # the runtime only as a program does.
 step_library_sources = []
+subdir('linalg')
 subdir('mapreduce')

@@ -10,6 +10,7 @@ foreach kind : ['cpu', 'openmp', 'opencl', 'cuda']
   # Each script, and the programs that it runs.
   scripts = {'tutorial': [], 'grande': grande, 'rodinia': rodinia}
   scripts += kind == 'cpu' ? {'rodinia_input': rodinia} : {}
+  scripts += kind != 'opencl' and openblas.found() ? {'cholesky': cholesky} : {}
   foreach name, programs : scripts
     test(name + ' on ' + kind, find_program(name + '.py'),
       env: on_device + {'PROGRAMS': meson.project_build_root() / 'examples' / name.split('_')[0]},

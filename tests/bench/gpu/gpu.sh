@@ -26,12 +26,17 @@ measure() {
     fi
 }
 
+# Of the last three lines.
+median() {
+    tail -n 3 | sort -n | sed -n 2p
+}
+
 # Prints the median of an example's run_seconds.
 # shellcheck disable=SC2317 # `measure` calls it
 example() {
     local output
     output=$("$build/examples/rodinia/$1/$1" "${@:2}" --time --repeat=4) || return
-    grep -o ' run_seconds=[0-9.]*' <<<"$output" | cut -d= -f2 | tail -n 3 | sort -n | sed -n 2p
+    grep -o ' run_seconds=[0-9.]*' <<<"$output" | cut -d= -f2 | median
 }
 
 # shellcheck disable=SC2016 # these are awk's fields
@@ -61,4 +66,25 @@ measure "$gib GiB streamed in and out" cuda "$rate" "$gpu/gpu" stream "$gib" 1
 for devices in cpu cuda auto; do
     measure "serial and wide chains" $devices "$shared" "$gpu/gpu" hybrid
 done
+
+# cholesky LABEL FIELD CUSOLVER_SECONDS [ARGUMENTS...]: also sets `result` to what it printed last.
+cholesky() {
+    local output seconds
+    output=$(CNC_DEVICES=cuda "$build/examples/cholesky/cholesky" $order --time --verify "${@:4}") ||
+        failed=1
+    seconds=$(grep -o " $2=[0-9.]*" <<<"$output" | cut -d= -f2 | median)
+    result=$(tail -n 3 <<<"$output")
+    row "$1" cuda "$(awk '{ printf "%.1f ms; cuSOLVER %.1f ms, so %.0f%% of its speed",
+        1000 * $1, 1000 * $2, 100 * $2 / $1 }' <<<"$seconds $3")"
+}
+
+order=32768
+read -r alone whole _ < <("$gpu/potrf" $order) || failed=1
+cholesky "Cholesky $order, on the card" run_seconds "$alone" --repeat=4 --generate
+cholesky "Cholesky $order, host to host" seconds "$whole" --repeat=4
+uncapped=$result
+CNC_DEVICE_MEMORY=$((order * order)) cholesky "  in a quarter of the memory" seconds "$whole" \
+    --repeat=4
+[[ $result == "$uncapped" ]] && verdict='the same' || verdict=different failed=1
+row "  its residual and determinant" cuda "$verdict"
 exit $failed

@@ -11,4 +11,10 @@ if cuda_rpath != ''
     build_rpath: cuda_rpath,
     build_by_default: false)
 endif
-alias_target('gpu-programs', gpu_programs, backends)
+if has_cuda_solvers
+  gpu_programs += executable('potrf', 'potrf.c',
+    dependencies: [example_program, cuda_dependencies, cuda_solvers],
+    build_rpath: cuda_rpath,
+    build_by_default: false)
+endif
+alias_target('gpu-programs', gpu_programs, cholesky, backends)
