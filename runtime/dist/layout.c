@@ -16,7 +16,8 @@ static uint64_t block_of(const cnc_axis *axis, int64_t position)
     offset = offset < axis->extent ? offset : axis->extent - 1;
     uint64_t length = axis->extent / (uint64_t)axis->parts;
     uint64_t longer = axis->extent % (uint64_t)axis->parts;
-    return offset < longer * (length + 1) ? offset / (length + 1) : (offset - longer) / length;
+    bool in_longer = length == 0 || offset < longer * (length + 1);
+    return in_longer ? offset / (length + 1) : (offset - longer) / length;
 }
 
 /* Where the block begins: before every position if it is the first, and after if it is empty. */

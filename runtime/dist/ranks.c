@@ -294,11 +294,11 @@ void cnc_ranks_each_text(const cnc_store *store, char *own, size_t bytes, cnc_te
     for (int rank = 0; rank < team->ranks; rank++) {
         if (sizes[rank] == 0)
             continue;
-        char *text = rank == team->rank ? own : cnc_team_allocate(team, sizes[rank]);
+        char *copy = rank == team->rank ? NULL : cnc_team_allocate(team, sizes[rank]);
+        char *text = copy ? copy : own;
         cnc_team_broadcast(team, rank, text, sizes[rank]);
         visit(closure, text, sizes[rank]);
-        if (rank != team->rank)
-            free(text);
+        free(copy);
     }
     free(sizes);
 }

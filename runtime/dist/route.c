@@ -71,8 +71,8 @@ static void send_by_courier(cnc_agent *agent, int rank, cnc_letter letter, const
 {
     int64_t tag[1 + LETTER_WORDS + MOST_WORDS] = {rank};
     memcpy(tag + 1, &letter, sizeof letter);
-    for (int w = 0; w < letter.words; w++)
-        tag[1 + LETTER_WORDS + w] = words[w];
+    if (letter.words > 0)
+        memcpy(tag + 1 + LETTER_WORDS, words, (size_t)letter.words * sizeof *words);
     if (!tray_of(agent))
         return;
     int waits = agent->waits;

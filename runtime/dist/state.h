@@ -55,7 +55,7 @@ cnc_letter_reader cnc_read_letter;
 void cnc_directory_note_read(cnc_agent *agent, int items, const int64_t *key, bool waits);
 /* Each does what a letter of that kind asks. */
 void cnc_directory_deposit(cnc_agent *agent, int items, const int64_t *key, cnc_cell *value);
-void cnc_directory_read(cnc_agent *agent, int items, const int64_t *key, int reader);
+void cnc_directory_read(cnc_agent *agent, int items, const int64_t *key, int rank);
 void cnc_directory_copy(cnc_agent *agent, int items, const int64_t *key, cnc_cell *value,
                         int64_t reads);
 void cnc_directory_release(cnc_agent *agent, int items, const int64_t *key, int64_t reads);

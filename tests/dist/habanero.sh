@@ -37,7 +37,7 @@ void G_cncFinalize(int *ways, GCtx *ctx) {
     cncItemFree(ways);
 }
 END
-    build
+    build G.cnct
     export RANKS=3
     prints 924 ./g # 12 choose 6
     CNC_STATS=stats.json prints 924 "$here/on_ranks.sh" ./g

@@ -274,6 +274,25 @@ static int weight_of(struct placer *p, const struct step *step, bool in_cycle)
     return (step->rank ? 1 << 20 : 0) + (writes_each && spread ? 1 << 16 : 0) + width;
 }
 
+static component_set components_used(const struct step *step, expr_list tuple)
+{
+    component_set used = 0;
+    EACH (component, tuple)
+        for (int k = 0; k < step->tag.count; k++)
+            used |= expr_uses(component, step->tag.at[k]) ? 1U << k : 0;
+    return used;
+}
+
+/* What else is in the tag may change along a chain of updates, so only the key places it. */
+static component_set components_to_spread(const struct step *step, component_set time, bool in_cycle)
+{
+    component_set all = (component_set)((1ULL << step->tag.count) - 1), spread = all & ~time;
+    EACH (binding, step->inputs)
+        if (binding->updated)
+            return spread & components_used(step, binding->references.at[0]->space.tuple);
+    return spread || in_cycle || step->tag_outputs.count > 0 ? spread : all;
+}
+
 void place_graph(struct model *m)
 {
     const struct graph *graph = m->graph;
@@ -290,10 +309,8 @@ void place_graph(struct model *m)
     struct components cycles = find_flow(m).cycles;
     int *weights = arena_alloc(m->arena, steps * sizeof *weights);
     EACH (step, graph->steps) {
-        component_set all = (component_set)((1ULL << step->tag.count) - 1);
         bool in_cycle = cycles.members.at[cycles.of[step->index]].count > 1;
-        component_set spread = all & ~time[step->index];
-        p.spread[step->index] = spread || in_cycle || step->tag_outputs.count > 0 ? spread : all;
+        p.spread[step->index] = components_to_spread(step, time[step->index], in_cycle);
         weights[step->index] = weight_of(&p, step, in_cycle);
     }
 
