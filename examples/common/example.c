@@ -3,6 +3,8 @@
 #include <ctype.h>
 #include <inttypes.h>
 #include <time.h>
+
+#include "examples/common/output.h"
 #include <unistd.h>
 
 #ifdef _OPENMP
@@ -53,9 +55,7 @@ static void choose_run(const char *name)
 
 void take_common_options(struct arguments *args, const char *usage)
 {
-    /* Under MPI every rank gets the result, and the first prints it. */
-    if (cnc_launched_rank() > 0 && !freopen("/dev/null", "w", stdout))
-        die("cannot open /dev/null");
+    print_on_first_rank();
     if (take_flag(args, "--help") || take_flag(args, "-h")) {
         printf("%s%s", usage, common_usage);
         exit(EXIT_SUCCESS);

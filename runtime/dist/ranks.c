@@ -13,7 +13,7 @@ static struct {
     const cnc_transport *mpi;
     cnc_ranks *graphs;
     atomic_int runs;      /* under way */
-    atomic_bool all_fail; /* the ranks have just agreed on a failure, so all are likely to exit */
+    atomic_bool all_fail; /* the ranks have just agreed on a failure or stall, so all may exit */
     pid_t id;
 } process;
 
@@ -187,6 +187,12 @@ cnc_status cnc_ranks_agree(cnc_store *store)
     ranks->parted = true;
     process.all_fail = true;
     return cnc_store_status(store);
+}
+
+void cnc_ranks_note_stall(const cnc_store *store, bool stalled)
+{
+    if (store->peers)
+        process.all_fail = stalled;
 }
 
 /* Every run and the graph's end begin with this, so that no rank waits for one that has gone. */

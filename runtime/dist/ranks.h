@@ -29,6 +29,9 @@ void cnc_ranks_settle_last(cnc_store *store);
 /* Gives all ranks the first one's failure, if any has one. Returns the store's status. */
 cnc_status cnc_ranks_agree(cnc_store *store);
 
+/* After each run. Not collective: all ranks know whether it has stalled. */
+void cnc_ranks_note_stall(const cnc_store *store, bool stalled);
+
 void cnc_ranks_leave(cnc_store *store);
 
 /* Whether it has peers, and they have not agreed on a failure. Not collective. */

@@ -140,6 +140,7 @@ static void conclude_run(cnc_graph *graph)
     if (cnc_ranks_agree(store) != CNC_OK)
         return;
     cnc_find_stall(graph->host, &graph->stall);
+    cnc_ranks_note_stall(store, graph->stall.status == CNC_STALLED);
     cnc_ranks_share_results(store, cnc_graph_fetch, graph);
 }
 

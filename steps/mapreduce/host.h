@@ -82,6 +82,12 @@ CNC_API bool cnc_mr_sort(const cnc_mr_words *pairs, cnc_mr_order *order, uint64_
 CNC_API bool cnc_mr_merge(const uint64_t *const *runs, int64_t count, cnc_mr_order *order,
                           uint64_t *run);
 
+/* ---- order.c ---- */
+
+/* A number for the function that means the same on every rank; 0 if it is in no library. */
+CNC_API uint64_t cnc_mr_order_id(cnc_mr_order *order);
+CNC_API cnc_mr_order *cnc_mr_order_with_id(uint64_t id);
+
 /* ---- input.c. Each is false after it has set the job's error. ---- */
 
 /* Calls come in the order of `c`. */

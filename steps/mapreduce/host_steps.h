@@ -28,12 +28,19 @@ static const cnc_mr_rules mr_rules = {
 #endif
 };
 
+/* The job's `order`, on whichever rank this is. */
+#define MR_ORDER (plan->order_id ? cnc_mr_order_with_id(plan->order_id) : plan->order)
+
 /* ---- Mapping ---- */
 
 CNC_STEP(mr_begin)
 {
     *plan = *settings;
     const char *fault = cnc_mr_complete(plan, MR_SPLIT);
+    const bool order_travels = plan->order && cnc_cx->ranks > 1;
+    plan->order_id = order_travels ? cnc_mr_order_id(plan->order) : 0;
+    if (order_travels && !plan->order_id)
+        fault = "on several ranks, order must be a function of the program or of a library";
     if (fault) {
         CNC_FAIL("%s", fault);
         return;
@@ -124,26 +131,26 @@ CNC_STEP(mr_deal)
     (list)[k] = CNC_AT(range, k)
 
 /* Frees the pairs. */
-#define MR_PUT_RUN(pairs, b)                                                              \
-    do {                                                                                  \
-        const int64_t length = (int64_t)(pairs).count + CNC_MR_RUN_HEAD;                  \
-        if ((pairs).failure ||                                                            \
-            !cnc_mr_sort(&(pairs), plan->order, CNC_PUT_N(mr_run, length, job, part, b))) \
-            CNC_FAIL("%s", (pairs).failure ? (pairs).failure : "no memory to sort");      \
-        free((pairs).at);                                                                 \
+#define MR_PUT_RUN(pairs, b)                                                           \
+    do {                                                                               \
+        const int64_t length = (int64_t)(pairs).count + CNC_MR_RUN_HEAD;               \
+        if ((pairs).failure ||                                                         \
+            !cnc_mr_sort(&(pairs), MR_ORDER, CNC_PUT_N(mr_run, length, job, part, b))) \
+            CNC_FAIL("%s", (pairs).failure ? (pairs).failure : "no memory to sort");   \
+        free((pairs).at);                                                              \
     } while (0)
 
 /* The arguments after the first name the item. */
-#define MR_PUT_MERGED(range, collection, ...)                           \
-    do {                                                                \
-        int64_t length = CNC_MR_RUN_HEAD;                               \
-        for (int64_t k = 0; k < CNC_COUNT(range); k++)                  \
-            length += (int64_t)CNC_AT(range, k)[CNC_MR_RUN_WORDS];      \
-        uint64_t *merged = CNC_PUT_N(collection, length, __VA_ARGS__);  \
-        MR_LIST(list, range);                                           \
-        if (!cnc_mr_merge(list, CNC_COUNT(range), plan->order, merged)) \
-            CNC_FAIL("no memory to merge");                             \
-        free(list);                                                     \
+#define MR_PUT_MERGED(range, collection, ...)                          \
+    do {                                                               \
+        int64_t length = CNC_MR_RUN_HEAD;                              \
+        for (int64_t k = 0; k < CNC_COUNT(range); k++)                 \
+            length += (int64_t)CNC_AT(range, k)[CNC_MR_RUN_WORDS];     \
+        uint64_t *merged = CNC_PUT_N(collection, length, __VA_ARGS__); \
+        MR_LIST(list, range);                                          \
+        if (!cnc_mr_merge(list, CNC_COUNT(range), MR_ORDER, merged))   \
+            CNC_FAIL("no memory to merge");                            \
+        free(list);                                                    \
     } while (0)
 
 CNC_STEP(mr_group)
@@ -188,12 +195,18 @@ CNC_STEP(mr_split)
 {
     if (!cnc_mr_split(cnc_user, MR_SPLIT, c, before, extent))
         CNC_FAIL("the input cannot be split");
+    else if (extent->streamed && cnc_cx->ranks > 1)
+        memcpy(CNC_PUT_N(mr_streamed, extent->size, job, c), extent->streamed,
+               (size_t)extent->size);
 }
 
 CNC_STEP(mr_read)
 {
+    struct cnc_mr_extent here = *extent;
+    if (here.streamed && cnc_cx->ranks > 1)
+        here.streamed = CNC_GET(mr_streamed, job, c);
     void *bytes = MR_PUT_CHUNK(job, c, (size_t)extent->size, extent->input, extent->offset);
-    if (!cnc_mr_read(cnc_user, extent, bytes))
+    if (!cnc_mr_read(cnc_user, &here, bytes))
         CNC_FAIL("the input cannot be read");
 }
 

@@ -133,10 +133,16 @@ bool cnc_mr_read(cnc_mr *job, const struct cnc_mr_extent *extent, void *to)
 {
     if (extent->size == 0)
         return true;
-    if (extent->memory)
-        return memcpy(to, extent->memory, (size_t)extent->size);
+    if (extent->streamed)
+        return memcpy(to, extent->streamed, (size_t)extent->size);
+    if (extent->input >= job->input_count)
+        return cnc_mr_fail(job, CNC_ERR_USAGE, "this rank has fewer inputs than the first");
 
     const struct input *input = &job->inputs[extent->input];
+    if (extent->offset + extent->size > input->size)
+        return cannot_read(job, input, "it is shorter on this rank than on the first");
+    if (!input->path)
+        return memcpy(to, input->memory + extent->offset, (size_t)extent->size);
     const int descriptor = open_input(job, input);
     if (descriptor < 0)
         return false;
@@ -240,7 +246,7 @@ static bool take_pending(cnc_mr *job, int64_t c, struct cnc_mr_extent *chunk)
     const struct buffer taken = job->pending;
     job->pending = *slot;
     *slot = taken;
-    chunk->memory = taken.at;
+    chunk->streamed = taken.at;
 
     job->pending.size = taken.size - (size_t)chunk->size;
     return make_room(job, &job->pending, job->pending.size + 1) &&
@@ -258,10 +264,8 @@ bool cnc_mr_split(cnc_mr *job, int split, int64_t c, const struct cnc_mr_extent 
             return false;
         if (!(split == MR_RECORDS ? measure_records(job, chunk) : measure_text(job, split, chunk)))
             return false;
-        if (chunk->size > 0) {
-            chunk->memory = input->path ? NULL : input->memory + chunk->offset;
+        if (chunk->size > 0)
             return input->size >= 0 || take_pending(job, c, chunk);
-        }
         close_input(job);
     }
     return true;

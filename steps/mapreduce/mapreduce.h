@@ -47,6 +47,7 @@ typedef struct cnc_mr_settings {
     int lanes;                                     /* chunks that are mapped at once */
     int ahead;                                     /* chunks in memory for each lane */
     int slices;                                    /* device threads for each chunk */
+    uint64_t order_id;                             /* the library's own */
 } cnc_mr_settings;
 
 /* ---- A graph that imports mapreduce.cnc ---- */
@@ -93,7 +94,7 @@ CNC_API void *cnc_mr_frame(uint64_t *item, size_t size, int64_t input, int64_t o
 /* Where a chunk of mapreduce.cnc lies. */
 struct cnc_mr_extent {
     int64_t input, offset, size;
-    const void *memory; /* NULL if it is still in its file */
+    const void *streamed; /* its bytes on the rank that split it; NULL unless a stream gave them */
 };
 
 #ifdef __cplusplus

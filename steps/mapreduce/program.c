@@ -65,7 +65,8 @@ static void choose_settings(cnc_mr *job)
     cnc_mr_settings *s = &job->settings;
     *s = job->asked;
     if (!s->lanes)
-        s->lanes = max((on_cores ? stats->workers : 0) + 2 * devices, 1);
+        s->lanes =
+            max((on_cores ? stats->workers : 0) + 2 * devices, 1) * cnc_graph_ranks(job->graph);
     if (!s->ahead)
         s->ahead = on_cores ? 2 : 4;
     if (!s->chunk_bytes)
@@ -115,7 +116,6 @@ cnc_mr *cnc_mr_open(const cnc_graph_type *type, const cnc_mr_settings *settings,
     if (!job)
         return NULL;
     job->type = *type;
-    job->type.lay_out = NULL; /* the inputs are this process's own, so under MPI it runs alone */
     job->descriptor = -1;
     if (settings)
         job->asked = *settings;
@@ -172,7 +172,7 @@ static void put_job(cnc_mr *job, const int64_t *key)
 
 static void run_job(cnc_mr *job)
 {
-    if (job->kept_bytes > MOST_KEPT_BYTES) {
+    if (cnc_graph_total(job->graph, job->kept_bytes > MOST_KEPT_BYTES) > 0) {
         cnc_graph_destroy(job->graph);
         job->graph = cnc_graph_create(&job->type, NULL, &job->options);
         job->kept_bytes = 0;

@@ -11,9 +11,9 @@ $include "cnc/steps/mapreduce/mapreduce.h";
 
 <mr_start : job>;
 <mr_wanted : job, c> unique;
-[struct cnc_mr_settings mr_settings : job] refcount=1;
+[struct cnc_mr_settings mr_settings : job] refcount=1, rank=0;
 [uint64_t mr_shared[] : job];
-[uint64_t mr_chunk[] : job, c] refcount=2;          // empty after the last
+[uint64_t mr_chunk[] : job, c] refcount=2, rank=c;  // empty after the last
 [uint64_t mr_result[] : job];
 
 // ---- Mapping ----
@@ -104,3 +104,16 @@ $include "cnc/steps/mapreduce/mapreduce.h";
 (mr_finish : job, parts)
     <- [plan @ mr_plan : job], [pieces @ mr_part_run : job, {0..parts}]
     -> [mr_result];
+
+// ---- On several ranks ----
+
+(mr_begin : job) rank=0;
+{mr_map : job, lane, turn, words, slices, c, again, spills, pile} rank=lane;
+(mr_steer : job, lane, turn, words, slices, c, again, spills, pile) rank=lane;
+(mr_renew : job, lane, turn, had, words, spills, had_pile, pile) rank=lane;
+(mr_deal : job, lane, turn, words, spills, pile) rank=lane;
+(mr_group : job, part, lanes) rank=part;
+{mr_reduce : job, part, b, words, groups} rank=part;
+(mr_unpack : job, part, b, words, groups) rank=part;
+(mr_collect : job, part, runs) rank=part;
+(mr_finish : job, parts) rank=0;

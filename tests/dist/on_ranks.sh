@@ -25,7 +25,7 @@ cat "$work/0.errors" >&2
 status=$(cat "$work/0.status") || ! cat "$work/launcher" >&2 || exit 1
 for ((rank = 1; rank < RANKS; rank++)); do
     # A launcher ends the other ranks as soon as one fails by itself.
-    other=$(cat "$work/$rank.status" 2>/dev/null) || other=$((status > 0 ? status : -1))
+    other=$(grep -s . "$work/$rank.status") || other=$((status > 0 ? status : -1))
     if ((other != status)) || { [[ -s $work/$rank.output ]] && ! cmp -s "$work"/{0,$rank}.output; }; then
         echo "rank $rank differs, with status $other:" >&2
         head -n 20 "$work/$rank".{output,errors} "$work/launcher" >&2

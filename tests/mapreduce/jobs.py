@@ -11,7 +11,7 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from on_device import CNC, DEVICE, KIND, DeviceTest, cpu_only, main
+from on_device import CNC, DEVICE, KIND, LAUNCHER, DeviceTest, cpu_only, main
 
 BUILD = Path(os.environ["BUILD"])
 MIB = 1 << 20
@@ -67,7 +67,7 @@ class JobTest(DeviceTest):
     ) -> "subprocess.CompletedProcess[bytes]":
         folder = "tests/mapreduce" if name == "probe" else f"examples/mapreduce/{name}"
         return subprocess.run(
-            [BUILD / folder / name, *arguments],
+            [*LAUNCHER, BUILD / folder / name, *arguments],
             cwd=self.folder,
             env={**os.environ, "CNC_STATS": "stats.json", "CNC_DEVICE_MEMORY": "8M", **variables},
             input=stdin,

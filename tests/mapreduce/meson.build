@@ -16,3 +16,19 @@ foreach kind : ['cpu', 'openmp', 'opencl', 'cuda']
     suite: ['mapreduce', kind],
     timeout: 600)
 endforeach
+
+# MPICH's launcher cannot pass on a long standard input.
+if 'openmpi' in mpi_launchers
+  test('mapreduce on ranks', find_program('jobs.py'),
+    args: ['Text.test_a_pipe_reads_like_a_file', 'Numbers.test_kmeans'],
+    env: cnc_environment + {
+      'BUILD': meson.project_build_root(),
+      'MPIRUN': mpi_launchers['openmpi'],
+      'PYTHONDONTWRITEBYTECODE': '1',
+      'PYTHONPATH': meson.project_source_root() / 'tests/examples',
+      'RANKS': '3',
+    },
+    depends: [core, mapreduce],
+    suite: ['mapreduce', 'mpi'],
+    timeout: 180)
+endif

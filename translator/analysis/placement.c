@@ -284,7 +284,8 @@ static component_set components_used(const struct step *step, expr_list tuple)
 }
 
 /* What else is in the tag may change along a chain of updates, so only the key places it. */
-static component_set components_to_spread(const struct step *step, component_set time, bool in_cycle)
+static component_set components_to_spread(const struct step *step, component_set time,
+                                          bool in_cycle)
 {
     component_set all = (component_set)((1ULL << step->tag.count) - 1), spread = all & ~time;
     EACH (binding, step->inputs)

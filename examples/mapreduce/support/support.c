@@ -3,8 +3,11 @@
 #include <errno.h>
 #include <string.h>
 
+#include "examples/common/output.h"
+
 void expect_operands(int argc, char **argv, int least, int most, const char *usage)
 {
+    print_on_first_rank();
     if (argc > 1 && strcmp(argv[1], "--help") == 0) {
         fputs(usage, stdout);
         exit(finish());

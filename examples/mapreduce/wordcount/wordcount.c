@@ -35,7 +35,8 @@ int main(int argc, char **argv)
     if (!counted)
         fprintf(stderr, "wordcount: %s\n", cnc_mr_error(job));
 
-    for (cnc_mr_pair pair = cnc_mr_first(cnc_mr_result(job)); pair.key; cnc_mr_next(&pair)) {
+    const uint64_t *result = cnc_launched_rank() == 0 ? cnc_mr_result(job) : NULL; /* under MPI */
+    for (cnc_mr_pair pair = cnc_mr_first(result); pair.key; cnc_mr_next(&pair)) {
         printf("%" PRIu64 "\t", count_of(&pair));
         fwrite(pair.key, 1, pair.key_size, stdout);
         putchar('\n');
