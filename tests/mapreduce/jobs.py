@@ -170,7 +170,7 @@ class Text(JobTest):
         text = b"".join(b"%d " % k for k in range(20_000))
         found = self.lines("wordcount", ["-"], text * 200, CNC_DEVICE_MEMORY="1M", CNC_WORKERS="2")
         self.assert_same(found, [b"200\t" + word for word in sorted(text.split())])
-        self.assertLess(self.stats()["peak_item_bytes"], len(text) * 200 / 2)
+        self.assertLess(max(self.stats()["peak_item_bytes_by_rank"]), len(text) * 200 / 2)
 
     @cpu_only
     def test_an_unreadable_input_is_named(self) -> None:
