@@ -158,6 +158,16 @@ static void draw_grid(const struct problem *p, const char *path, float *grid)
     write_image(path, (struct image){p->params.n, p->params.n, grid}, HEAT);
 }
 
+/* `auto` leaves so short a run to the CPU rather than wait for a GPU to open. */
+static void prefer_gpu(const cnc_device_report *device, void *user)
+{
+    (void)user;
+    char kind[32];
+    if (device->model && !device->remark && sscanf(device->name, "%31[^:]", kind) == 1 &&
+        (strcmp(kind, "cuda") == 0 || strcmp(kind, "opencl") == 0))
+        setenv("CNC_DEVICES", kind, 0);
+}
+
 static void report_demo(const struct problem *p)
 {
     const struct timing *timing = latest_timing();
@@ -194,6 +204,8 @@ int main(int argc, char **argv)
     }
     warn_if_unstable(&p.params);
     if (demo) {
+        if (!getenv("CNC_DEVICES"))
+            cnc_each_device(prefer_gpu, NULL);
         settings.verify = true;
         settings.repeat = max(settings.repeat, 2); /* the first run opens the devices */
     }
