@@ -31,15 +31,20 @@ static size_t bytes_sent(const cnc_buffer *buffer)
     return (size_t)buffer->length * buffer->type->element.size;
 }
 
+/* CNC_LENGTH knows an item by its address, so even an empty one must start inside its own block. */
+static size_t block_bytes_for(const cnc_buffer *buffer, size_t bytes)
+{
+    return cnc_block_bytes(cnc_prefix_bytes(buffer) + bytes + !bytes);
+}
+
 static size_t input_block_bytes(const cnc_buffer *buffer)
 {
-    return cnc_block_bytes(cnc_prefix_bytes(buffer) +
-                           (cnc_is_on_host(buffer) ? bytes_sent(buffer) : buffer->bytes));
+    return block_bytes_for(buffer, cnc_is_on_host(buffer) ? bytes_sent(buffer) : buffer->bytes);
 }
 
 static size_t output_block_bytes(const cnc_buffer *buffer)
 {
-    return cnc_block_bytes(cnc_prefix_bytes(buffer) + buffer->bytes);
+    return block_bytes_for(buffer, buffer->bytes);
 }
 
 static void send_item(cnc_device *device, cnc_address to, const cnc_buffer *buffer)
@@ -186,8 +191,12 @@ static size_t copy_origin(cnc_device *device, const cnc_cell *cell, cnc_address 
         cnc_fill(&device->link, to, value_of(cell->origin), cell->buffer->bytes);
         return cell->buffer->bytes;
     }
-    const cnc_block *block = cnc_prefix_bytes(old) ? NULL : cnc_copy_on(old, device->index);
-    if (!block && !cnc_prefix_bytes(old) && !cnc_buffer_is_sole(old))
+    /* A copy on the device would bring along the padding, where zeros must follow the last
+     * element. The glue has such an input on the host. */
+    bool from_host =
+        cnc_prefix_bytes(old) || (cnc_prefix_bytes(cell->buffer) && cell->buffer->type->zeroed);
+    const cnc_block *block = from_host ? NULL : cnc_copy_on(old, device->index);
+    if (!block && !from_host && !cnc_buffer_is_sole(old))
         block = send_input(device, old);
     if (block)
         cnc_copy(&device->link, to, block->address, bytes_sent(old));

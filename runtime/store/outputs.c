@@ -68,24 +68,23 @@ void cnc_make(cnc_context *cx, cnc_cell *cell, int items, const int64_t *key, cn
 
     const lent_room *lent = cnc_map_find(&agent->items[items].rooms, key, type->arity);
     int64_t bytes;
+    size_t inherited = old ? (size_t)length * size : 0;
     if (old && !lent && !__builtin_mul_overflow(room, size, &bytes) &&
         can_reuse(agent, old, bytes)) {
         cnc_cell_move(cell, old);
         cell->buffer->type = type;
-        return;
+    } else {
+        if (cnc_is_small(type))
+            cell->data = cell->value;
+        else if (cnc_buffer_create(agent, cell, type, key, room, lent ? CNC_LENT : CNC_POOLED))
+            cell->buffer->length = length;
+        else
+            return;
+        if (lent)
+            cell->data = cell->buffer->data = lent->data;
+        if (old)
+            memcpy(cell->data, old->data, inherited);
     }
-
-    if (cnc_is_small(type))
-        cell->data = cell->value;
-    else if (cnc_buffer_create(agent, cell, type, key, room, lent ? CNC_LENT : CNC_POOLED))
-        cell->buffer->length = length;
-    else
-        return;
-    if (lent)
-        cell->data = cell->buffer->data = lent->data;
-    size_t copied = old ? (size_t)length * size : 0;
-    if (old)
-        memcpy(cell->data, old->data, copied);
     if (type->zeroed)
-        memset((char *)cell->data + copied, 0, (size_t)room * size - copied);
+        memset((char *)cell->data + inherited, 0, (size_t)room * size - inherited);
 }

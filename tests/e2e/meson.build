@@ -9,6 +9,7 @@ portable_cases = [
   'native',
   'recursion',
   'reductions',
+  'remnants',
   'ring',
   'teams',
   'updates',

@@ -202,6 +202,19 @@ static const char *emit_list_outputs(const struct glue *glue, const struct step 
     return function;
 }
 
+/* Whether an update follows an array of exact length with zeros, which only the host can add. */
+static bool is_padded(const struct binding *input)
+{
+    bool is_exact = false, pads = false;
+    EACH (reference, input->references)
+        is_exact |= reference->items->shape == SHAPE_ARRAY;
+    EACH (output, input->step->outputs)
+        EACH (reference, output->references)
+            pads |= reference->update == input && reference->items->zeroed &&
+                    reference->items->shape == SHAPE_BOUNDED;
+    return is_exact && pads;
+}
+
 static void emit_binding_type(struct writer *entry, const struct binding *binding)
 {
     bool reduced = false;
@@ -209,7 +222,8 @@ static void emit_binding_type(struct writer *entry, const struct binding *bindin
         reduced |= binding->is_output && reference->items->reduction != REDUCE_NONE;
     line(entry, "{.name = \"%s\"%s%s%s%s},", binding->name,
          binding->ranged ? ", .ranged = true" : "", binding->updated ? ", .updated = true" : "",
-         binding->value_used ? ", .value_used = true" : "", reduced ? ", .reduced = true" : "");
+         binding->value_used || is_padded(binding) ? ", .value_used = true" : "",
+         reduced ? ", .reduced = true" : "");
 }
 
 static void emit_binding_types(struct writer *entry, const struct step *step)
