@@ -25,6 +25,11 @@ env -> {make : i in {0..tiles}, {0..i+1}} $when(generate),
        {syrk : k in {0..tiles}, {k+1..tiles}},
        {gemm : k in {0..tiles}, i in {k+1..tiles}, {k+1..i}};
 
+// A large tile keeps a core for longer than a GPU takes over the whole matrix, so a trial on the CPU
+// would cost more than it could gain.
+{make @ CPU=1, GPU=2}, {potrf @ CPU=1, GPU=2}, {trsm @ CPU=1, GPU=2};
+{syrk @ CPU=1, GPU=2}, {gemm @ CPU=1, GPU=2};
+
 {make : i, j} parallel=grid(size * size);
 {make : i, j} -> [a @ A : 0, i, j];
 

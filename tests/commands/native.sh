@@ -36,6 +36,24 @@ test_a_step_with_only_a_cuda_body_says_so() {
         cnc run g.cnc
 }
 
+test_a_native_step_contributes_to_a_users_reduction() {
+    cat >g.cnc <<'END'
+[int x : i];
+[int product : ()] reduce=times;
+env -> {give : {0..4}}, {count : {0..4}};
+{give : i} <- [x : i] -> [product];
+{count : i} -> [x : i];
+[product : ()] -> env;
+END
+    cat >g.kernels.c <<'END'
+#include "g.cnc.h"
+CNC_FUNC int times(int a, int b) { return a * b; }
+CNC_STEP(count) { *x = (int)i + 1; }
+END
+    printf '#include "g.cnc.h"\nCNC_CPU_STEP(give) { *product = *x; }\n' >g.c
+    prints 'product = 24' cnc run g.cnc
+}
+
 test_a_host_step_has_no_native_body() {
     write_graph g
     rm g.kernels.c

@@ -100,9 +100,23 @@ static struct names with_permissions(struct names names, const struct step *step
     return names;
 }
 
-/* The step beside which the user's `reduce=` function is wrapped: one in the file that has it. */
-static const struct step *home_of_combiner(const struct translation *t, const struct items *items)
+/* As far as the text tells. It may have only native bodies. */
+static bool is_in_kernels(struct arena *arena, const struct translation *t, const struct step *step)
 {
+    return t->device_source &&
+           strstr(t->device_source, arena_printf(arena, "CNC_STEP(%s)", step->name));
+}
+
+/* The step beside which the user's `reduce=` function is wrapped: one in the file that has it. */
+static const struct step *home_of_combiner(struct arena *arena, const struct translation *t,
+                                           const struct items *items)
+{
+    EACH (writer, items->writers)
+        if (is_in_kernels(arena, t, writer->step))
+            return writer->step;
+    EACH (step, t->graph->steps)
+        if (is_in_kernels(arena, t, step) && strstr(t->device_source, items->combiner))
+            return step;
     EACH (writer, items->writers)
         if (writer->step->portable)
             return writer->step;
@@ -117,7 +131,7 @@ static const struct step *home_of_combiner(const struct translation *t, const st
 static void emit_combiners(struct writer *w, const struct translation *t, const struct step *step)
 {
     EACH (items, t->graph->items) {
-        if (items->reduction != REDUCE_FUNCTION || home_of_combiner(t, items) != step)
+        if (items->reduction != REDUCE_FUNCTION || home_of_combiner(w->arena, t, items) != step)
             continue;
         const char *type = items->c_type;
         line(w, "    CNC_FUNC %s %s(%s, %s); \\", type, items->combiner, type, type);
