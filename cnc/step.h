@@ -85,7 +85,7 @@
 /* Component `k` of the tag, for a graph that does not name them. */
 #define CNC_TAG(k) (cnc_tag[k])
 
-#define CNC_AT(parts, k) ((__typeof__((parts).type))(parts).cells[k].data)
+#define CNC_AT(parts, k) ((__typeof__(&*(parts).type))(parts).cells[k].data)
 #define CNC_COUNT(parts) ((int64_t)(parts).count)
 #define CNC_LENGTH(item) ((int64_t)*cnc_length_of(cnc_cx, item))
 #define CNC_SET_LENGTH(item, length) cnc_set_length(cnc_cx, item, length)

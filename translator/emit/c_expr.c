@@ -81,7 +81,7 @@ static struct code param_value(struct scope scope, const struct param *param)
 static struct code item_value(struct scope scope, const struct expr *expr)
 {
     const char *name = expr->binding->references.at[0]->items->name;
-    return TIGHT("CNC_VALUE_IN(glue_type_%s, &cells[%d], %s, %s)", name, expr->binding->index,
+    return TIGHT("CNC_VALUE_IN(cnc_glue_type_%s, &cells[%d], %s, %s)", name, expr->binding->index,
                  expr->operand[0] ? c_integer(scope, expr->operand[0]) : "0",
                  c_place(scope, expr->span));
 }

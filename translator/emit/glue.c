@@ -28,7 +28,7 @@ static void emit_preamble(const struct glue *glue)
     line(w, "#pragma GCC diagnostic ignored \"-Wtype-limits\"");
     blank_line(w);
     EACH (items, glue->t->graph->items)
-        line(w, "typedef %s glue_type_%s;", items->c_type, items->name);
+        line(w, "typedef %s cnc_glue_type_%s;", items->c_type, items->name);
     blank_line(w);
 }
 
@@ -36,7 +36,7 @@ static void emit_preamble(const struct glue *glue)
 
 static void emit_defaults(const struct glue *glue)
 {
-    open_function(glue->w, "static void glue_defaults(void *params)");
+    open_function(glue->w, "static void cnc_glue_defaults(void *params)");
     line(glue->w, "%s_params *p = params;", glue->t->graph->name);
     EACH (param, glue->t->graph->params)
         if (!param->derived && param->value)
@@ -87,7 +87,7 @@ static void emit_requirements(const struct glue *glue, int after)
 static void emit_derive(const struct glue *glue)
 {
     struct writer *w = glue->w;
-    open_function(w, "static void glue_derive(cnc_context *cx, void *constants)");
+    open_function(w, "static void cnc_glue_derive(cnc_context *cx, void *constants)");
     line(w, "%s_constants *p = constants;", glue->t->graph->name);
     line(w, "int64_t value;");
     emit_requirements(glue, -1);
@@ -210,8 +210,8 @@ static void emit_tables(struct glue *glue)
     line(fields, ".param_count = %d,", graph->params.count);
     emit_table(glue, "cnc_param_type", "params", &params);
     line(fields, ".constants_size = sizeof(%s_constants),", graph->name);
-    line(fields, ".set_defaults = glue_defaults,");
-    line(fields, ".derive = glue_derive,");
+    line(fields, ".set_defaults = cnc_glue_defaults,");
+    line(fields, ".derive = cnc_glue_derive,");
     line(fields, ".items_count = %d,", graph->items.count);
     line(fields, ".tags_count = %d,", graph->tags.count);
     line(fields, ".step_count = %d,", graph->steps.count);
@@ -281,7 +281,7 @@ static void emit_strips(struct glue *first)
     begin_glue_function(&second, first->w, "int64_t", "suit", "", "");
     EACH (items, strips->graph->items)
         if (items->in_strips)
-            line(first->w, "if (sizeof(glue_type_%s) > %d) return false;", items->name,
+            line(first->w, "if (sizeof(cnc_glue_type_%s) > %d) return false;", items->name,
                  LARGEST_MEMBER);
     line(first->w, "return %s;", c_condition(trusting(second.scope), strips->condition));
     close_function(first->w);
@@ -300,7 +300,7 @@ static void describe_source(struct glue *glue)
 
 void emit_glue(struct writer *w, const struct translation *t)
 {
-    struct glue glue = begin_form(w, t, "glue");
+    struct glue glue = begin_form(w, t, "cnc_glue");
     emit_preamble(&glue);
     emit_defaults(&glue);
     emit_derive(&glue);

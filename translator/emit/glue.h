@@ -1,7 +1,8 @@
 /* The parts of G.cnc.c, for the files that write them.
  *
- * A function of the glue is named glue_VERB_COLLECTION, and no verb has an underscore, so no two
- * meet. Each part writes its functions first and its entries for the graph's tables meanwhile. */
+ * A function of the glue is named cnc_glue_VERB_COLLECTION, and no verb has an underscore, so no
+ * two meet. Each part writes its functions first and its entries for the graph's tables meanwhile.
+ */
 #ifndef TRANSLATOR_EMIT_GLUE_H
 #define TRANSLATOR_EMIT_GLUE_H
 
@@ -11,7 +12,7 @@
 struct glue {
     struct arena *arena;
     const struct translation *t;
-    const char *prefix;          /* "glue", or "cnc_strips" in the graph's second form */
+    const char *prefix;          /* "cnc_glue", or "cnc_strips" in the graph's second form */
     const struct graph *members; /* in the second form, the first */
     struct scope scope;          /* of the parameters alone */
     struct writer *w;            /* for functions */
@@ -24,7 +25,7 @@ struct glue {
 
 /* ---- glue_parts.c ---- */
 
-/* Opens `static RESULT glue_VERB_NAME(cnc_context *cx, PARAMETERS)`, and returns its name. */
+/* Opens `static RESULT cnc_glue_VERB_NAME(cnc_context *cx, PARAMETERS)`, and returns its name. */
 const char *begin_glue_function(const struct glue *glue, struct writer *w, const char *result,
                                 const char *verb, const char *name, const char *parameters);
 

@@ -135,7 +135,7 @@ static const char *emit_combine(const struct glue *glue, const struct items *ite
         return arena_printf(glue->arena, "%s_cnc_combine_%s", glue->t->graph->name, items->name);
 
     const char *function = arena_printf(glue->arena, "%s_combine_%s", glue->prefix, items->name);
-    line(glue->w, "static CNC_COMBINER(%s, glue_type_%s, %s)", function, items->name,
+    line(glue->w, "static CNC_COMBINER(%s, cnc_glue_type_%s, %s)", function, items->name,
          macros[items->reduction]);
     blank_line(glue->w);
     return function;
@@ -146,7 +146,7 @@ static void emit_reduction(struct glue *glue, const struct items *items)
     const struct items_plan *plan = &glue->t->plan->items[items->index];
     set_field(&glue->items, "combine", emit_combine(glue, items));
     if (items->reduction != REDUCE_FUNCTION)
-        line(&glue->items, ".any_order = !CNC_IS_REAL(glue_type_%s),", items->name);
+        line(&glue->items, ".any_order = !CNC_IS_REAL(cnc_glue_type_%s),", items->name);
 
     const char *contributions =
         emit_key_function(glue, "contributions", items->name, items->key, items->contributions);
@@ -163,7 +163,7 @@ static void emit_members(struct glue *glue, const struct items *member)
     const char *named = c_is_named(glue->scope, member->kept, -1, false);
     line(glue->w, "return %s;", *named ? named : "false");
     close_function(glue->w);
-    line(&glue->items, ".member = &glue_items[%d],", member->index);
+    line(&glue->items, ".member = &cnc_glue_items[%d],", member->index);
     set_field(&glue->items, "keeps_member", function);
 }
 

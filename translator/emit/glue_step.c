@@ -130,7 +130,7 @@ static void make(const struct element *e)
 {
     const struct items *items = e->reference->items;
     if (items->shape == SHAPE_SCALAR && !e->reference->update)
-        line(e->glue->w, "cnc_make_scalar(cx, %s, %d, %s, sizeof(glue_type_%s));", e->cell,
+        line(e->glue->w, "cnc_make_scalar(cx, %s, %d, %s, sizeof(cnc_glue_type_%s));", e->cell,
              items->index, e->key, items->name);
     else
         line(e->glue->w, "cnc_make(cx, %s, %d, %s, %s);", e->cell, items->index, e->key,
@@ -325,9 +325,9 @@ void emit_step_glue(struct glue *glue, const struct step *step)
     emit_life(glue, step);
     emit_attributes(glue, step);
     if (step->in_strips)
-        line(entry, ".member = &glue_steps[%d],", step->index);
+        line(entry, ".member = &cnc_glue_steps[%d],", step->index);
     if (is_planned(glue, step) && step->in_strips)
-        line(entry, ".count = glue_count_%s,", step->name);
+        line(entry, ".count = cnc_glue_count_%s,", step->name);
     else if (is_planned(glue, step))
         set_field(entry, "count",
                   emit_counter(glue, "count", step->name, NULL,
