@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "chains.cnc.h"
+#include "relay.cnc.h"
 #include "stream.cnc.h"
 #include "tests/dist/scenes.h"
 
@@ -75,6 +76,16 @@ void an_item_crosses_once(void)
     cnc_rank_stats writer, reader;
     run_stream((stream_params){.count = 3, .words = 9 * MIB / 8 + 1}, &writer, &reader);
     EXPECT(writer.bytes_sent > 27 * MIB && writer.bytes_sent < 27 * MIB + KIB);
+}
+
+void fetched_copies_are_freed(void)
+{
+    relay_graph *g = relay_create(NULL, &(cnc_options){.workers = 1});
+    expect(relay_run(g) == CNC_OK, __FILE__, __LINE__, relay_error(g));
+    EXPECT(*relay_get_seen(g, 39) == 39);
+    for (int rank = 0; rank < all_ranks; rank++)
+        EXPECT(relay_stats(g)->by_rank[rank].peak_item_bytes < 800 * KIB); /* eight batons */
+    relay_destroy(g);
 }
 
 void small_items_travel_together(void)

@@ -55,6 +55,7 @@ static void play_quick_scenes(void)
 {
     updates_stay_on_their_rank();
     an_item_crosses_once();
+    fetched_copies_are_freed();
     small_items_travel_together();
     a_fast_sender_waits_for_a_slow_rank();
     ranks_that_disagree_are_told();

@@ -23,6 +23,7 @@ void random_runs_match_one_process(int first_seed, int runs);
 /* promises.c */
 void updates_stay_on_their_rank(void);
 void an_item_crosses_once(void);
+void fetched_copies_are_freed(void);
 void small_items_travel_together(void);
 void a_fast_sender_waits_for_a_slow_rank(void);
 void a_huge_item_crosses(void);
