@@ -8,9 +8,10 @@ enum {
      * and readers free its outputs. Any ends at the second number. */
     PIPELINED_BYTES = 64 << 20,
     MOST_BYTES = 1 << 30,
-    LEAST_SHARED = 128,  /* instances that are worth waking the helpers */
-    LEAST_SLICE = 16,    /* instances that are worth a helper */
-    SPARE_BLOCKS = 4096, /* that a batch of uneven grids may waste, beyond a share */
+    LEAST_SHARED = 128,         /* instances that are worth waking the helpers */
+    MOST_LIGHT_BYTES = 8 << 10, /* of an instance's outputs; with more, helpers only cost */
+    LEAST_SLICE = 16,           /* instances that are worth a helper */
+    SPARE_BLOCKS = 4096,        /* that a batch of uneven grids may waste, beyond a share */
 };
 
 /* What one instance asks of a launch. */
@@ -233,7 +234,7 @@ int cnc_count_slices(const cnc_device *device, size_t instances)
 {
     size_t most = instances / LEAST_SLICE;
     int slices = most < (size_t)device->helpers ? (int)most : device->helpers;
-    return slices > 1 && instances >= LEAST_SHARED ? slices : 0;
+    return device->is_light && slices > 1 && instances >= LEAST_SHARED ? slices : 0;
 }
 
 static void gather_slice(void *slices, int index)
@@ -316,11 +317,20 @@ static void build(struct batch *batch, cnc_step_queue *queue)
 
 /* ---- Launching ---- */
 
+static bool is_light(const cnc_instance *instance)
+{
+    size_t bytes = 0;
+    for (int b = instance->type->inputs; b < cnc_cell_count(instance->type); b++)
+        bytes += instance->cells[b].buffer ? instance->cells[b].buffer->bytes : 0;
+    return bytes <= MOST_LIGHT_BYTES;
+}
+
 static void remember(const struct batch *batch, cnc_step_queue *queue)
 {
     cnc_device *device = batch->device;
     queue->confirmed_by = device->link.down.issued + 1;
     queue->count = batch->count;
+    queue->is_light = is_light(device->members.at[0]);
     memcpy(queue->first_tag, cnc_instance_tag(device->members.at[0]),
            (size_t)batch->type->arity * sizeof *queue->first_tag);
     device->cleared_for = NULL;
@@ -375,6 +385,7 @@ void cnc_device_launch(cnc_device *device, cnc_step_queue *queue)
     }
 
     uint64_t sent_before = device->bytes_to_device;
+    device->is_light = queue->is_light;
     build(&batch, queue);
     if (cnc_store_failed(device->all->store))
         return;

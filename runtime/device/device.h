@@ -20,6 +20,8 @@ typedef struct cnc_step_queue {
     size_t first;                /* of those; the ones before it have gone */
     struct cnc_step_queue *next; /* in the device's turns */
     bool has_turn;
+    bool
+        is_light; /* its last launch had small outputs, so the host's work on each is what counts */
     bool may_need_trips; /* before its instances join the queue */
     bool is_fed;         /* by other threads, since its last launch */
 
@@ -106,6 +108,7 @@ struct cnc_device {
     size_t memory_limit; /* for one instance; the heap's own leaves room for staging */
     cnc_step_queue *queues, *first_turn, *last_turn;
     cnc_line outboxes[CNC_MAX_DEVICES];
+    bool is_light;                   /* as the queue of the current batch was */
     bool is_blocked;                 /* must evict, which has to wait for the trips */
     const cnc_instance *cleared_for; /* all of its memory, and that was no help yet */
     uint32_t batch;                  /* the number of the one being built */
