@@ -1,11 +1,12 @@
 /* Runs one benchmark on the devices of CNC_DEVICES, checks its result, and prints the median of its
  * runs after a first: seconds, launches, and the share of the steps that devices ran.
  *
- *   gpu wavefront N | stream GIB RETURNED | hybrid | memcpy GIB */
+ *   gpu wavefront N | axpy N | stream GIB RETURNED | hybrid | memcpy GIB */
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
 
+#include "axpy.cnc.h"
 #include "hybrid.cnc.h"
 #include "stream.cnc.h"
 #include "wavefront.cnc.h"
@@ -47,6 +48,32 @@ static struct result wavefront(int n)
     struct result result = result_of(wavefront_stats(graph));
     wavefront_destroy(graph);
     return result;
+}
+
+static struct result axpy_passes(int n, int passes)
+{
+    axpy_params p = axpy_defaults();
+    p.n = n;
+    p.passes = passes;
+    axpy_graph *graph = axpy_create(&p, NULL);
+    require(axpy_run(graph) == CNC_OK, axpy_error(graph));
+
+    float last = (float)((n - 1) & 1023);
+    for (int pass = 0; pass < passes; pass++)
+        last = p.a * last + p.b;
+    require(*axpy_get_y(graph, passes, n - 1) == last, "the last element is wrong");
+    struct result result = result_of(axpy_stats(graph));
+    axpy_destroy(graph);
+    return result;
+}
+
+/* The time of one more pass, over data that is on the device. */
+static struct result axpy(int n)
+{
+    enum { FEW = 4, MANY = 104 };
+    struct result few = axpy_passes(n, FEW), many = axpy_passes(n, MANY);
+    return (struct result){(many.seconds - few.seconds) / (MANY - FEW), many.share,
+                           (many.launches - few.launches) / (MANY - FEW)};
 }
 
 /* Made once, so that no run pays for its pages. */
@@ -121,12 +148,14 @@ static struct result run(const char *name, int first, int second)
 {
     if (strcmp(name, "wavefront") == 0 && first > 0)
         return wavefront(first);
+    if (strcmp(name, "axpy") == 0 && first > 0)
+        return axpy(first);
     if (strcmp(name, "stream") == 0 && first > 0)
         return stream(first * ITEMS_PER_GIB, second);
     if (strcmp(name, "memcpy") == 0 && first > 0)
         return copy(first * ITEMS_PER_GIB);
     require(strcmp(name, "hybrid") == 0,
-            "usage: gpu wavefront N | stream GIB 0|1 | hybrid | memcpy GIB");
+            "usage: gpu wavefront N | axpy N | stream GIB 0|1 | hybrid | memcpy GIB");
     return hybrid();
 }
 

@@ -57,6 +57,12 @@ for devices in cuda opencl auto; do
     measure "hotspot 1024, 10,000 steps" $devices "$milliseconds" example hotspot 1024 1 10000
 done
 
+# shellcheck disable=SC2016 # an awk field
+microseconds='sprintf("%.0f us a pass", 1e6 * $1)'
+measure "10^8 scalar steps" cuda "$microseconds" "$gpu/gpu" axpy 100000000
+nvcc -O3 -arch=native -o "$gpu/plain_axpy" "$(dirname "$0")/plain_axpy.cu"
+measure "  as one plain kernel" cuda "$microseconds" "$gpu/plain_axpy"
+
 measure "memcpy on one core" cpu "$rate" "$gpu/gpu" memcpy "$gib"
 measure "copy from pinned memory" cuda "$pinned_rate" "$gpu/pinned"
 measure "$gib GiB streamed in" cuda "$rate" "$gpu/gpu" stream "$gib" 0

@@ -1,5 +1,5 @@
 gpu_graphs = ['stream.c']
-foreach name : ['hybrid', 'stream', 'wavefront']
+foreach name : ['axpy', 'hybrid', 'stream', 'wavefront']
   gpu_graphs += [translate.process(name + '.cnc'), name + '.kernels.c']
 endforeach
 gpu_programs = [executable('gpu', 'gpu.c', gpu_graphs,
