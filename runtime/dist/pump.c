@@ -1,3 +1,5 @@
+#include <math.h>
+
 #include "runtime/base/clock.h"
 #include "runtime/dist/state.h"
 
@@ -7,9 +9,11 @@ enum {
     PACKETS_AT_ONCE = 64,
 };
 
-/* A busy worker lets letters gather for this long, and looks for others' this often. */
+/* A busy worker lets letters gather for this long, and looks for others' this often. Where MPI's
+ * calls are slow it waits longer, so that most of its time still goes to steps. */
 #define SEND_SECONDS 4e-6
 #define POLL_SECONDS 10e-6
+#define LONGEST_GAP 200e-6
 #define PARTIALS_SECONDS 200e-6
 
 /* A rank joins a wave when it has been quiet for a while, and now and then in any case. */
@@ -135,15 +139,12 @@ static void turn(cnc_pump *pump, cnc_agent *agent, role who, double now)
         pump->partials_at = now;
         cnc_send_partials(agent);
     }
-    if (ranks->outbox.unsent)
-        store(&pump->sent_at, now);
     bool moved = cnc_outbox_send(&ranks->outbox, agent);
     moved |= take_letters(pump, agent, who, rank_is_idle);
     if (ranks->outbox.unsent)
         cnc_outbox_send(&ranks->outbox, agent);
     agent->relays = false;
 
-    store(&pump->polled_at, now);
     if (moved)
         store(&pump->active_at, now);
     tend_waves(pump, agent, now);
@@ -190,14 +191,21 @@ static void wait_for_outbox(cnc_pump *pump, cnc_agent *agent)
     pump->blocked--;
 }
 
+static void turn_while_busy(cnc_pump *pump, cnc_agent *agent, bool has_letters, double start)
+{
+    turn(pump, agent, BUSY, start);
+    double end = cnc_now(), cost = end - start;
+    if (has_letters)
+        store(&pump->send_due, end + fmax(SEND_SECONDS, fmin(4 * cost, LONGEST_GAP)));
+    store(&pump->poll_due, end + fmax(POLL_SECONDS, fmin(16 * cost, LONGEST_GAP)));
+}
+
 static void between_steps(cnc_chore *chore, cnc_agent *agent, double now)
 {
     cnc_pump *pump = (cnc_pump *)chore;
     bool has_letters = atomic_load_explicit(&pump->ranks->outbox.unsent, memory_order_relaxed);
-    if (((has_letters && now > load(&pump->sent_at) + SEND_SECONDS) ||
-         now > load(&pump->polled_at) + POLL_SECONDS) &&
-        try_lock(pump, agent)) {
-        turn(pump, agent, BUSY, now);
+    if (now > load(has_letters ? &pump->send_due : &pump->poll_due) && try_lock(pump, agent)) {
+        turn_while_busy(pump, agent, has_letters, now);
         cnc_unlock(&pump->lock);
     }
     if (is_backed_up(pump))
@@ -215,8 +223,10 @@ static bool when_idle(cnc_chore *chore, cnc_agent *agent, double since)
             store(&pump->active_at, since);
         turn(pump, agent, IDLE, now);
         found = pump->in_run && (agent->ready || agent->ranges);
-        if (found)
+        if (found) {
+            store(&pump->poll_due, now + POLL_SECONDS);
             cnc_sched_hold(pump->sched);
+        }
         cnc_unlock(&pump->lock);
     }
     if (!found)

@@ -28,7 +28,7 @@ typedef struct cnc_pump {
     cnc_ranks *ranks;
     cnc_sched *sched;
     atomic_int blocked;                /* workers */
-    _Atomic double sent_at, polled_at; /* the last time */
+    _Atomic double send_due, poll_due; /* for busy workers */
     _Atomic double active_at;          /* when a message last moved */
 
     cnc_spinlock lock; /* of MPI, and of the rest */

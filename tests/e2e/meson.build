@@ -35,7 +35,7 @@ endforeach
 
 # A few cases on three ranks. `run.sh mpi mpi-opencl` runs all, on one to four.
 foreach library, mpirun : mpi_launchers
-  quick = {'openmpi': ['converge'], 'mpich': ['recursion', 'reductions', 'ring']}
+  quick = {'openmpi': ['converge'], 'mpich': ['reductions', 'ring']}
   foreach name : quick.get(library, ['ring'])
     test(name + ' on ' + library, run_cases,
       args: ['mpi', files('portable' / name + '.runs')],
