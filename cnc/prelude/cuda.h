@@ -52,8 +52,8 @@ typedef const char *cnc_string;
 #define CNC_IN_PLACE
 #endif
 
-#define CNC_KERNEL(name, threads)                                                         \
-    extern "C" __global__ void __launch_bounds__((threads) ? (threads) : CNC_MAX_THREADS) \
+#define CNC_KERNEL(name, threads)                                           \
+    extern "C" __global__ void __launch_bounds__(CNC_MOST_THREADS(threads)) \
         name(const CNC_IN_PLACE cnc_launch cnc_launched)
 
 #define CNC_THREAD_INDEX ((int)threadIdx.x)

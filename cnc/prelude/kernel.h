@@ -49,6 +49,10 @@ enum { CNC_EACH_THREAD, CNC_EACH_TEAM, CNC_EACH_GRID };
 #define CNC_WORD(index) \
     (cnc_launched.cnc_head.table ? cnc_table[index] : cnc_launched.cnc_words[index])
 
+/* A kernel's `threads` are those of a block; or 0, for any number; or -N, for at most N. */
+#define CNC_MOST_THREADS(threads) \
+    ((threads) < 0 ? -(threads) : (threads) ? (threads) : CNC_MAX_THREADS)
+
 /* Only a failure in an earlier launch counts, so that a team leaves whole or not at all. */
 #define CNC_BEGIN(step, kind, threads, arity, items, ranges)                        \
     CNC_DECLARE_FOLD_MEMORY(threads);                                               \
@@ -83,7 +87,7 @@ enum { CNC_EACH_THREAD, CNC_EACH_TEAM, CNC_EACH_GRID };
 /* Taking the lesser tells the compiler a thread's range, so that it drops the tests of a loop that
  * divides evenly. With NVRTC, __builtin_assume would cost the inputs their `restrict`. */
 #define CNC_PLACE_THREAD(kind, threads)                                                  \
-    const int cnc_block = (threads) ? (threads) : CNC_THREAD_COUNT;                      \
+    const int cnc_block = (threads) > 0 ? (threads) : CNC_THREAD_COUNT;                  \
     const int cnc_member = (int)cnc_lesser((uint32_t)CNC_THREAD_INDEX, cnc_block - 1U);  \
     const int cnc_thread = CNC_BLOCK_INDEX * cnc_block + cnc_member;                     \
     const int cnc_index = CNC_BY_KIND(kind, cnc_thread, CNC_BLOCK_INDEX, CNC_BLOCK_ROW); \

@@ -89,7 +89,7 @@ CNC_INLINE __global void *cnc_pointer(const cnc_slabs *slabs, uint64_t address)
 
 #define CNC_FOLDERS 16
 #define CNC_DECLARE_FOLD_MEMORY(threads) \
-    __local uint64_t cnc_fold_memory[((threads) ? (threads) : CNC_MAX_THREADS) + CNC_FOLDERS]
+    __local uint64_t cnc_fold_memory[CNC_MOST_THREADS(threads) + CNC_FOLDERS]
 
 #define CNC_FOLD_TEAM(T, name, fold)                                                         \
     do {                                                                                     \

@@ -120,6 +120,12 @@ cnc_status cnc_set_options(cnc_settings *settings, const cnc_options *given, siz
     return CNC_OK;
 }
 
+bool cnc_allows_tuning(const cnc_options *options)
+{
+    bool is_on;
+    return !options->tuning || !parse_flag(options->tuning, &is_on) || is_on;
+}
+
 const char *cnc_option_key(int option)
 {
     return option < OPTIONS - 1 ? table[option].key : NULL;

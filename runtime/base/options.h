@@ -12,6 +12,9 @@ enum { CNC_MAX_WORKERS = 4096 };
 cnc_status cnc_set_options(cnc_settings *settings, const cnc_options *given, size_t size,
                            cnc_error *err);
 
+/* False if the option `tuning` is a flag, and is off. */
+bool cnc_allows_tuning(const cnc_options *options);
+
 /* The key of each option that a file may set, from 0. NULL past the last. */
 const char *cnc_option_key(int option);
 cnc_status cnc_set_option(cnc_settings *settings, int option, const char *text, cnc_error *err);

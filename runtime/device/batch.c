@@ -354,9 +354,11 @@ static void launch(struct batch *batch, cnc_step_queue *queue, uint64_t sent_bef
     bool checks = device->all->store->options.check;
     if (!checks)
         cnc_begin_finishing(device, batch->type);
-    cnc_timing_begin(device, batch->step, launch.count,
-                     fill(device, batch->type, launch.threads, batch->blocks));
+    double filled = fill(device, batch->type, launch.threads, batch->blocks);
+    cnc_timing_begin(device, batch->step, launch.count, filled);
+    cnc_audition_begin(device, batch->step, batch->blocks, filled);
     cnc_link_launch(&device->link, &launch);
+    cnc_audition_end(device, batch->step);
     cnc_time_end(tracer, timing, (size_t)launch.count);
     cnc_timing_end(device);
     cnc_table_release(device);

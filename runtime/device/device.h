@@ -4,6 +4,7 @@
 
 #include <pthread.h>
 
+#include "runtime/device/audition.h"
 #include "runtime/device/devices.h"
 #include "runtime/device/link.h"
 #include "runtime/device/lists.h"
@@ -24,6 +25,8 @@ typedef struct cnc_step_queue {
         is_light; /* its last launch had small outputs, so the host's work on each is what counts */
     bool may_need_trips; /* before its instances join the queue */
     bool is_fed;         /* by other threads, since its last launch */
+
+    cnc_audition audition;
 
     /* Its last launch, for an error's message. */
     uint64_t confirmed_by; /* this ticket */
@@ -122,6 +125,7 @@ struct cnc_device {
     uint64_t launches, bytes_to_device, bytes_to_host;
     cnc_stopwatches stopwatches;
     cnc_streams streams;
+    cnc_auditions auditions;
     cnc_link link;
 };
 

@@ -54,7 +54,8 @@ static void open_device(cnc_device *device)
     size_t memory = device->id->info.memory / 16 * 15, asked = store->options.device_memory;
     asked = asked ? asked : memory / (size_t)device->id->sharers;
     device->memory_limit = asked < memory ? asked : memory;
-    bool timed = cnc_has_choice(all) || store->profile;
+    bool timed = cnc_has_choice(all) || store->profile ||
+                 cnc_has_any_audition(store->settings, store->type, &device->id->info);
     if (cnc_link_open(link, device->id, device->memory_limit, device->helpers, timed) != CNC_OK)
         return;
     if (all->abandoned) {

@@ -20,6 +20,7 @@ enum {
     CNC_READY_MARKS = 16,
     CNC_STOPWATCHES = 8,
     CNC_JOBS_PER_STREAM = 2,
+    CNC_AUDITION_WATCHES = 12,
 };
 
 /* The driver's events. */
@@ -33,7 +34,8 @@ enum {
     CNC_EVENT_STOPWATCH = CNC_EVENT_PACE + 2,               /* two for each */
     CNC_EVENT_WRITTEN = CNC_EVENT_STOPWATCH + 2 * CNC_STOPWATCHES, /* what a stream waits for */
     CNC_EVENT_JOB,                                                 /* two for each */
-    CNC_EVENT_TRACER = CNC_EVENT_JOB + 2 * CNC_JOBS_PER_STREAM * CNC_STREAMS,
+    CNC_EVENT_AUDITION = CNC_EVENT_JOB + 2 * CNC_JOBS_PER_STREAM * CNC_STREAMS, /* likewise */
+    CNC_EVENT_TRACER = CNC_EVENT_AUDITION + 2 * CNC_AUDITION_WATCHES,
 };
 
 _Static_assert(CNC_EVENT_TRACER + CNC_TRACER_EVENTS <= CNC_MAX_EVENTS, "too many events");

@@ -1,4 +1,5 @@
 runtime_sources += files(
+  'audition.c',
   'batch.c',
   'choice.c',
   'copies.c',

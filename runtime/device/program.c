@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "runtime/device/audition.h"
 #include "runtime/device/kernel_cache.h"
 #include "runtime/store/store.h"
 
@@ -173,15 +174,19 @@ static void choose_threads(cnc_steps_program *steps, const cnc_graph_type *type,
                            const cnc_device_info *info, const char *source, FILE *out)
 {
     static const int64_t any_tag[CNC_MAX_ARITY];
+    const cnc_settings *settings = cnc_agent_of(cx)->store->settings;
     for (int i = 0; i < type->step_count; i++) {
         const cnc_step_type *step = &type->steps[i];
-        int64_t wanted = cnc_agent_of(cx)->store->settings->steps[i].threads;
+        int64_t wanted = settings->steps[i].threads;
         if (!step->portable || !(wanted || mentions(source, "CNC_THREADS_OF_", step->name)))
             continue;
         if (!wanted)
             wanted = step->threads ? step->threads(cx, any_tag) : default_threads(step, info);
         steps->threads[i] = cnc_fit_threads(info, wanted);
-        fprintf(out, "#define CNC_THREADS_OF_%s %d\n", step->name, steps->threads[i]);
+        if (cnc_has_audition(settings, type, i, info))
+            steps->most_threads[i] = steps->threads[i];
+        fprintf(out, "#define CNC_THREADS_OF_%s %d\n", step->name,
+                steps->most_threads[i] ? -steps->threads[i] : steps->threads[i]);
     }
 }
 
@@ -229,9 +234,11 @@ void cnc_steps_program_build(cnc_steps_program *steps, const cnc_graph_type *typ
     steps->params = calloc((size_t)type->param_count + 1, sizeof *steps->params);
     steps->kernels = calloc((size_t)type->step_count + 1, sizeof *steps->kernels);
     steps->threads = calloc((size_t)type->step_count + 1, sizeof *steps->threads);
+    steps->most_threads = calloc((size_t)type->step_count + 1, sizeof *steps->most_threads);
     steps->natives = calloc((size_t)type->step_count + 1, sizeof *steps->natives);
     steps->item_words = 1;
-    if (!steps->params || !steps->kernels || !steps->threads || !steps->natives) {
+    if (!steps->params || !steps->kernels || !steps->threads || !steps->most_threads ||
+        !steps->natives) {
         fail_for_memory(err);
         return;
     }
@@ -269,4 +276,5 @@ void cnc_steps_program_free(cnc_steps_program *steps, const cnc_graph_type *type
     free(steps->kernels);
     free(steps->natives);
     free(steps->threads);
+    free(steps->most_threads);
 }

@@ -14,6 +14,7 @@ typedef struct cnc_steps_program {
     cnc_kernel **kernels;        /* for each step; NULL if it has none */
     cnc_step_function **natives; /* for each step, in place of its kernel; or NULL */
     int *threads;                /* in a block, for each step; 0 if that depends on the tag */
+    int *most_threads;           /* for each step whose `threads` an audition changes; else 0 */
 } cnc_steps_program;
 
 static inline bool cnc_has_body_in(const cnc_steps_program *steps, int step)

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "runtime/base/options.h"
 #include "runtime/base/values.h"
 #include "runtime/graph/config.h"
 #include "runtime/store/store.h"
@@ -14,13 +15,10 @@
 /* ---- Finding the file ---- */
 
 /* The option is a flag, or else a file's name. */
-static const char *named_file(const cnc_settings *settings, bool *is_on)
+static bool names_file(const char *option)
 {
-    const char *option = settings->options.tuning;
-    *is_on = settings->type->tuning_name;
-    if (!*is_on || !option || !*option)
-        return NULL;
-    return cnc_parse_value((cnc_data_type)CNC_DATA_TYPE(bool), option, is_on) ? NULL : option;
+    bool flag;
+    return option && *option && !cnc_parse_value((cnc_data_type)CNC_DATA_TYPE(bool), option, &flag);
 }
 
 static bool beside_program(const char *name, char path[PATH_MAX])
@@ -33,22 +31,21 @@ static bool beside_program(const char *name, char path[PATH_MAX])
 bool cnc_tuning_path(const cnc_settings *settings, char path[PATH_MAX])
 {
     const cnc_graph_type *type = settings->type;
-    bool is_on;
-    const char *named = named_file(settings, &is_on);
-    if (named)
-        return snprintf(path, PATH_MAX, "%s", named) > 0;
-    if (is_on && type->folder)
+    if (!type->tuning_name || !cnc_allows_tuning(&settings->options))
+        return false;
+    if (names_file(settings->options.tuning))
+        return snprintf(path, PATH_MAX, "%s", settings->options.tuning) > 0;
+    if (type->folder)
         return snprintf(path, PATH_MAX, "%s/%s", type->folder, type->tuning_name) > 0;
-    return is_on && beside_program(type->tuning_name, path);
+    return beside_program(type->tuning_name, path);
 }
 
 /* A program that was moved away from its graph may take the file along. */
 static bool find_file(const cnc_settings *settings, char path[PATH_MAX])
 {
-    bool is_on;
     if (!cnc_tuning_path(settings, path))
         return false;
-    return named_file(settings, &is_on) || access(path, F_OK) == 0 ||
+    return names_file(settings->options.tuning) || access(path, F_OK) == 0 ||
            (settings->type->folder && beside_program(settings->type->tuning_name, path) &&
             access(path, F_OK) == 0);
 }

@@ -1,5 +1,7 @@
 test('search', executable('search', 'search.c', tune_search, dependencies: [suite, translator]),
   suite: 'tune')
+test('audition', executable('audition', 'audition.c', dependencies: [suite, runtime_dep]),
+  suite: 'tune')
 
 if yaml.found()
   test('tune', python,
