@@ -72,6 +72,11 @@ static double two_valleys(const int *values)
     return values[0] >= 4 && values[1] >= 4 ? 0.5 : 1 + 0.2 * (values[0] + values[1]);
 }
 
+static double slight(const int *values)
+{
+    return values[0] == 2 ? 0.92 : 1;
+}
+
 static double minefield(const int *values)
 {
     return values[0] == 1 ? 0 : values[0] == 2 ? 1e6 : values[0] == 3 ? 0.5 : 1;
@@ -118,7 +123,15 @@ START_TEST(noise_alone_seldom_displaces_the_defaults)
         run_search(&search);
         displaced += search_winner(&search) != search.defaults;
     }
-    ck_assert_int_le(displaced, SEEDS / 4);
+    ck_assert_int_le(displaced, SEEDS / 5);
+}
+END_TEST
+
+START_TEST(a_gain_smaller_than_the_noise_is_found_by_repeating)
+{
+    prepare((struct world){.cost = slight, .noise = 0.2, .random = _i}, 1, 4, 300);
+    run_search(&search);
+    ck_assert_double_eq(winning_cost(), 0.92);
 }
 END_TEST
 
@@ -175,6 +188,7 @@ Suite *test_suite(void)
                         SEEDS);
     tcase_add_test(tests, starting_again_leaves_a_local_minimum);
     tcase_add_test(tests, noise_alone_seldom_displaces_the_defaults);
+    tcase_add_loop_test(tests, a_gain_smaller_than_the_noise_is_found_by_repeating, 0, SEEDS);
     tcase_add_test(tests, failures_and_hangs_cost_one_short_run_each);
     tcase_add_test(tests, a_leader_that_fails_once_is_dropped);
     tcase_add_test(tests, an_interrupted_search_has_a_winner_and_resumes);

@@ -7,11 +7,14 @@
 enum {
     FINALISTS = 4,
     LEAST_ROUNDS = 3,  /* of the race, before anyone drops out */
+    USUAL_ROUNDS = 8,  /* for which budget is kept */
     FUTILE_STARTS = 64 /* in a row that find nothing new */
 };
 
 /* Fractions of a time: a gain that is worth having, and the least doubt about one measurement. */
 static const double least_gain = 0.01, least_doubt = 0.03;
+/* A win is sure at a lead that chance gives once in 200 times, or by this factor in every run. */
+static const double sure_lead = 2.58, wide_margin = 1.15;
 /* The most of the budget that is kept for the race. */
 static const double race_share = 0.25;
 /* A run has lost at this many times the best, plus what a busy machine may add. */
@@ -96,12 +99,35 @@ int rank_candidates(const struct search *s, struct candidate **ranked, int room)
     return count;
 }
 
+/* Mann and Whitney's test: in how many pairs of times `a` has the shorter, as standard deviations
+ * above what chance would give. */
+static double lead_of(const struct candidate *a, const struct candidate *b)
+{
+    double pairs = a->time_count * b->time_count, wins = 0;
+    for (int i = 0; i < a->time_count; i++)
+        for (int j = 0; j < b->time_count; j++)
+            wins += a->times[i] < b->times[j];
+    return (wins - pairs / 2) / sqrt(pairs * (a->time_count + b->time_count + 1) / 12);
+}
+
+static bool is_always_far_ahead(const struct candidate *a, const struct candidate *b)
+{
+    for (int i = 0; i < a->time_count; i++)
+        for (int j = 0; j < b->time_count; j++)
+            if (a->times[i] * wide_margin > b->times[j])
+                return false;
+    return true;
+}
+
+static bool surely_beats(const struct candidate *a, const struct candidate *b)
+{
+    return a->time_count > 1 && time_of(a) < time_of(b) * (1 - least_gain) &&
+           (is_always_far_ahead(a, b) || lead_of(a, b) >= sure_lead);
+}
+
 const struct candidate *search_winner(const struct search *s)
 {
-    const struct candidate *best = s->best, *defaults = s->defaults;
-    double doubt = fmax(least_gain, spread_of(best) + spread_of(defaults));
-    return best->time_count > 1 && time_of(best) * (1 + doubt) < time_of(defaults) ? best
-                                                                                   : defaults;
+    return surely_beats(s->best, s->defaults) ? s->best : s->defaults;
 }
 
 double count_combinations(const struct search *s)
@@ -238,6 +264,19 @@ static void try_all(struct search *s)
     }
 }
 
+/* One unlucky run may have dismissed a candidate. */
+static void reconsider(struct search *s)
+{
+    for (int i = 0; i < s->candidates.count; i++) {
+        struct candidate *candidate = s->candidates.at[i];
+        if (candidate->time_count == 1 && time_of(candidate) < hopeless * time_of(s->best) &&
+            may_go_on(s)) {
+            measure(s, candidate);
+            challenge_best(s, candidate);
+        }
+    }
+}
+
 static void explore(struct search *s)
 {
     descend(s, s->best);
@@ -247,11 +286,29 @@ static void explore(struct search *s)
         futile = s->candidates.count == known ? futile + 1 : 0;
     }
     try_all(s);
+    reconsider(s);
 }
 
 /* ---- The race ---- */
 
-/* They run in turn, so that a change in the machine's load falls on all alike. */
+/* They run in turn, so that a change in the machine's load falls on all alike. False once the best
+ * has no rival left. */
+static bool run_round(struct search *s, struct candidate **field, int count, int round)
+{
+    struct candidate *leader = s->best;
+    bool has_rival = false;
+    for (int i = 0; i < count && may_go_on(s); i++) {
+        if (field[i] != leader && field[i]->verdict == TIMED &&
+            (round < LEAST_ROUNDS || !surely_beats(leader, field[i]))) {
+            measure(s, field[i]);
+            has_rival = true;
+        }
+    }
+    if (has_rival && may_go_on(s))
+        measure(s, leader);
+    return has_rival;
+}
+
 static void race(struct search *s)
 {
     struct candidate *field[FINALISTS + 1];
@@ -261,11 +318,9 @@ static void race(struct search *s)
     if (place == count)
         field[count++] = s->defaults;
 
-    for (int round = 0; round < KEPT_TIMES && count > 1; round++) {
-        for (int i = 0; i < count && may_go_on(s); i++)
-            if (field[i]->verdict == TIMED &&
-                (round < LEAST_ROUNDS || !clearly_loses(field[i], s->best)))
-                measure(s, field[i]);
+    for (int round = 0; round < KEPT_TIMES; round++) {
+        if (!run_round(s, field, count, round))
+            return;
         for (int i = 0; i < count; i++)
             if (field[i]->time_count > 1 && time_of(field[i]) < time_of(s->best))
                 s->best = field[i];
@@ -283,7 +338,7 @@ void run_search(struct search *s)
     if (may_go_on(s))
         measure(s, s->defaults);
 
-    double race_seconds = (s->spent - before) * (FINALISTS + 1) * KEPT_TIMES;
+    double race_seconds = (s->spent - before) * (FINALISTS + 1) * USUAL_ROUNDS;
     s->deadline = s->budget - fmin(race_share * s->budget, race_seconds);
     explore(s);
     s->deadline = s->budget;

@@ -18,7 +18,7 @@ enum verdict {
     REJECTED, /* it failed, was stopped, or was wrong, even once */
 };
 
-enum { KEPT_TIMES = 7 };
+enum { KEPT_TIMES = 31 };
 
 struct candidate {
     int *values; /* for each knob; 0 is its default */
