@@ -149,7 +149,7 @@ void cnc_make_outputs_off_host(cnc_agent *agent, cnc_instance *instance)
 }
 
 /* Each call tries something more drastic than the last for one instance, so they come to an end. */
-void cnc_device_make_room(cnc_device *device, cnc_step_queue *queue)
+bool cnc_device_make_room(cnc_device *device, cnc_step_queue *queue)
 {
     cnc_instance *instance = queue->ready.at[queue->first];
     cnc_make_outputs_off_host(device->agent, instance);
@@ -158,12 +158,13 @@ void cnc_device_make_room(cnc_device *device, cnc_step_queue *queue)
     bool may_fit = need.bytes <= device->memory_limit;
     device->is_blocked = may_fit && cnc_device_is_awaiting(device);
     if (device->is_blocked || (may_fit && cnc_device_evict(device)))
-        return;
+        return !device->is_blocked;
     bool cleared =
         may_fit && device->cleared_for != instance && cnc_device_start_afresh(device, need.room);
     device->cleared_for = cleared ? instance : NULL;
     if (!cleared && cnc_link_is_sound(&device->link) && !send_to_cpu(device, queue))
         cnc_device_fail_to_fit(device, need);
+    return cleared;
 }
 
 /* ---- Building ---- */
@@ -388,13 +389,15 @@ void cnc_device_launch(cnc_device *device, cnc_step_queue *queue)
 
     uint64_t sent_before = device->bytes_to_device;
     device->is_light = queue->is_light;
-    build(&batch, queue);
-    if (cnc_store_failed(device->all->store))
-        return;
-    if (batch.count) {
-        launch(&batch, queue, sent_before);
-        return;
-    }
-    cnc_table_release(device);
-    cnc_device_make_room(device, queue);
+    do {
+        build(&batch, queue);
+        if (cnc_store_failed(device->all->store))
+            return;
+        if (batch.count) {
+            launch(&batch, queue, sent_before);
+            return;
+        }
+        cnc_table_release(device);
+        batch.bytes_before = device->hands->bytes_placed;
+    } while (cnc_link_is_sound(&device->link) && cnc_device_make_room(device, queue));
 }

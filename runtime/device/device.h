@@ -146,6 +146,11 @@ struct cnc_devices {
     double setup_seconds;
 };
 
+static inline bool cnc_device_has_failed(const cnc_device *device)
+{
+    return cnc_store_failed(device->all->store) || !cnc_link_is_sound(&device->link);
+}
+
 /* ---- devices.c ---- */
 
 /* Finds and opens them, and lets the workers use them. Those of `auto` that fail are left out;
@@ -220,8 +225,9 @@ int cnc_count_slices(const cnc_device *device, size_t instances);
 
 /* Launches instances from the front of the queue; or makes room, so that the next call can. */
 void cnc_device_launch(cnc_device *device, cnc_step_queue *queue);
-/* For the queue's first instance, which did not fit. It leaves the queue if it never will. */
-void cnc_device_make_room(cnc_device *device, cnc_step_queue *queue);
+/* For the queue's first instance, which did not fit, and leaves the queue if it never will. True if
+ * it must be tried again at once: two that took turns could evict each other's inputs for ever. */
+bool cnc_device_make_room(cnc_device *device, cnc_step_queue *queue);
 void cnc_make_outputs_off_host(cnc_agent *agent, cnc_instance *instance);
 /* Whether launching the queue would leave much of the device idle. */
 bool cnc_is_underfull(cnc_device *device, const cnc_step_queue *queue);

@@ -74,7 +74,7 @@ static void close_device(cnc_device *device)
     const cnc_backend *backend = device->id->backend;
     if (device->link.driver)
         backend->drain(device->link.driver);
-    cnc_streams_close(&device->streams);
+    cnc_streams_close(device);
     cnc_heap_clear(&device->heap);
     cnc_steps_program_free(&device->program, device->all->store->type, backend);
     cnc_link_close(&device->link);
@@ -209,11 +209,6 @@ static void open_ranges(cnc_device *device)
 
 /* ---- The loop ---- */
 
-static bool has_failed(const cnc_device *device)
-{
-    return cnc_store_failed(device->all->store) || !cnc_link_is_sound(&device->link);
-}
-
 static bool read_mail(cnc_device *device)
 {
     if (!atomic_load_explicit(&device->has_mail, memory_order_relaxed))
@@ -225,7 +220,7 @@ static bool read_mail(cnc_device *device)
     device->wanted = NULL;
     device->has_mail = false;
     pthread_mutex_unlock(&device->lock);
-    if (has_failed(device))
+    if (cnc_device_has_failed(device))
         return false;
 
     for (cnc_buffer *next; wanted; wanted = next) {
@@ -245,7 +240,7 @@ static bool read_mail(cnc_device *device)
 static bool work(cnc_device *device)
 {
     bool happened = read_mail(device);
-    if (has_failed(device))
+    if (cnc_device_has_failed(device))
         return false;
     cnc_device_bury_dead(device);
     happened |= cnc_link_poll(&device->link);
@@ -254,8 +249,8 @@ static bool work(cnc_device *device)
     happened |= cnc_read_timings(device);
     device->is_blocked = device->is_blocked && cnc_device_is_awaiting(device);
     cnc_device_begin_trip(device, false);
-    happened |= !has_failed(device) && launch_next(device);
-    happened |= !has_failed(device) && cnc_streams_begin_job(device);
+    happened |= !cnc_device_has_failed(device) && launch_next(device);
+    happened |= !cnc_device_has_failed(device) && cnc_streams_begin_job(device);
     if (device->agent->ranges)
         open_ranges(device);
     cnc_device_begin_trip(device, !device->first_turn);
@@ -297,7 +292,7 @@ static bool settle(cnc_device *device, bool is_quiet)
 /* False when it is time to close. */
 static bool rest(cnc_device *device, double since)
 {
-    bool failed = has_failed(device);
+    bool failed = cnc_device_has_failed(device);
     if (failed && device->all->are_open)
         cnc_device_fail_store(device);
     bool has_instances = !failed && (device->first_turn || device->streams.ready.count ||

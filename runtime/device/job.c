@@ -139,7 +139,7 @@ static cnc_block *take_by_any_means(cnc_device *device, size_t bytes)
     cnc_link *link = &device->link;
     cnc_block *block;
     for (double since = cnc_now(); !(block = cnc_heap_take(&device->heap, bytes));) {
-        if (cnc_store_failed(device->all->store) || !cnc_link_is_sound(link))
+        if (cnc_device_has_failed(device))
             break;
         if (!cnc_device_is_awaiting(device) && !cnc_device_evict(device))
             break;
@@ -151,6 +151,19 @@ static cnc_block *take_by_any_means(cnc_device *device, size_t bytes)
     return block;
 }
 
+/* The instance's own items may have cut the memory into pieces that are all too small. If the total
+ * is within the limit, the loan then gets a slab beside the heap. */
+static cnc_address take_slab(const struct call *call, size_t bytes)
+{
+    cnc_device *device = call->device;
+    size_t total = bytes + cnc_table_need(device, device->agent->instance).bytes;
+    for (const cnc_loan *loan = call->native.loans; loan; loan = loan->next)
+        total += loan->bytes;
+    if (total > device->memory_limit || cnc_device_has_failed(device))
+        return 0;
+    return device->id->backend->add_slab(device->link.driver, bytes);
+}
+
 static bool lend(cnc_native_call *native, cnc_loan *loan)
 {
     const struct call *call = (struct call *)native;
@@ -158,7 +171,8 @@ static bool lend(cnc_native_call *native, cnc_loan *loan)
     cnc_instance *instance = device->agent->instance;
     cnc_block *block = take_by_any_means(device, cnc_block_bytes(loan->bytes));
     device->agent->instance = instance;
-    if (!block) {
+    cnc_address address = block ? block->address : take_slab(call, cnc_block_bytes(loan->bytes));
+    if (!address) {
         if (cnc_link_is_sound(&device->link))
             cnc_agent_fail(device->agent, CNC_ERR_MEMORY,
                            "%zu bytes of CNC_SCRATCH do not fit beside its items; the limit on %s "
@@ -167,9 +181,9 @@ static bool lend(cnc_native_call *native, cnc_loan *loan)
         return false;
     }
     loan->owner = block;
-    loan->memory = pointer_to(block->address);
+    loan->memory = pointer_to(address);
     if (loan->format)
-        cnc_fill(&device->link, block->address, 0, loan->bytes);
+        cnc_fill(&device->link, address, 0, loan->bytes);
     cnc_follow_compute_queue(device, call->stream);
     return true;
 }
@@ -236,15 +250,24 @@ static void check_info(cnc_device *device, cnc_instance *instance, const cnc_loa
         cnc_check_info(device->agent, instance, loan, value);
 }
 
-void cnc_job_finish(cnc_device *device, const cnc_job *job)
+void cnc_job_repay(cnc_device *device, const cnc_job *job)
 {
     for (cnc_loan *loan = job->loans, *next; loan; loan = next) {
         next = loan->next;
-        if (loan->format)
-            check_info(device, job->instance, loan);
-        cnc_heap_give(&device->heap, loan->owner);
+        if (loan->owner)
+            cnc_heap_give(&device->heap, loan->owner);
+        else
+            device->id->backend->drop_slab(device->link.driver, (uintptr_t)loan->memory);
         cnc_free(&device->agent->cache, loan, sizeof *loan);
     }
+}
+
+void cnc_job_finish(cnc_device *device, const cnc_job *job)
+{
+    for (const cnc_loan *loan = job->loans; loan; loan = loan->next)
+        if (loan->format)
+            check_info(device, job->instance, loan);
+    cnc_job_repay(device, job);
     device->members.count = 0;
     if (!cnc_link_is_sound(&device->link) || !CNC_MAKE_ROOM(device->agent, device->members, 1))
         return;

@@ -186,14 +186,15 @@ bool cnc_streams_begin_job(cnc_device *device)
 
     cnc_candidate best = pop(streams);
     cnc_job job = {.instance = best.instance, .priority = best.priority};
-    if (cnc_job_prepare(device, &job)) {
-        start(device, job, number);
-    } else if (!cnc_store_failed(device->all->store)) {
-        cnc_step_queue alone = {.ready = {&best.instance, 1, 1}};
-        cnc_device_make_room(device, &alone);
-        if (cnc_queued(&alone))
-            push(streams, best);
-    }
+    cnc_step_queue alone = {.ready = {&best.instance, 1, 1}};
+    do {
+        if (cnc_job_prepare(device, &job)) {
+            start(device, job, number);
+            return true;
+        }
+    } while (!cnc_device_has_failed(device) && cnc_device_make_room(device, &alone));
+    if (cnc_queued(&alone))
+        push(streams, best);
     return true;
 }
 
@@ -230,9 +231,13 @@ bool cnc_streams_end_jobs(cnc_device *device)
     return happened;
 }
 
-void cnc_streams_close(cnc_streams *streams)
+void cnc_streams_close(cnc_device *device)
 {
-    for (int s = 0; s < CNC_STREAMS; s++)
-        cnc_states_destroy(streams->at[s].states);
+    cnc_streams *streams = &device->streams;
+    for (cnc_stream_state *stream = streams->at; stream < streams->at + CNC_STREAMS; stream++) {
+        for (uint64_t j = stream->ended; j < stream->begun; j++)
+            cnc_job_repay(device, &stream->jobs[j % CNC_JOBS_PER_STREAM]);
+        cnc_states_destroy(stream->states);
+    }
     free(streams->ready.at);
 }

@@ -15,7 +15,7 @@ typedef struct cnc_device cnc_device;
 typedef struct cnc_job {
     cnc_instance *instance;
     int64_t priority;
-    cnc_loan *loans; /* whose `owner` is a block */
+    cnc_loan *loans; /* whose `owner` is a block, or NULL for a slab of its own */
     int company;     /* streams at work when it began, its own included */
     bool is_typical; /* it made no CNC_STATE */
 } cnc_job;
@@ -53,7 +53,7 @@ bool cnc_streams_begin_job(cnc_device *device);
 bool cnc_streams_end_jobs(cnc_device *device);
 
 /* The queues are idle. */
-void cnc_streams_close(cnc_streams *streams);
+void cnc_streams_close(cnc_device *device);
 
 /* ---- job.c: one job ---- */
 
@@ -65,5 +65,7 @@ void cnc_follow_compute_queue(cnc_device *device, int stream);
 void cnc_job_call(cnc_device *device, cnc_job *job, int stream);
 /* When its work is done. */
 void cnc_job_finish(cnc_device *device, const cnc_job *job);
+/* Or instead, after a failure: only gives back its loans. */
+void cnc_job_repay(cnc_device *device, const cnc_job *job);
 
 #endif

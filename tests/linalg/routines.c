@@ -36,7 +36,7 @@ static bool holds(struct claim c, double tolerance)
 {
     for (int i = 0; i < c.rows; i++)
         for (int j = c.uplo == 'U' ? i : 0; j < (c.uplo == 'L' ? i + 1 : c.columns); j++) {
-            double sum = c.beta ? c.beta * element(c.z, i, j) : 0;
+            double sum = c.z.at ? c.beta * element(c.z, i, j) : 0;
             for (int l = 0; l < c.depth; l++)
                 sum += c.alpha * element(c.x, i, l) * element(c.y, l, j);
             if (!(fabs(sum - c.gamma * element(c.w, i, j)) <= tolerance))
@@ -174,7 +174,7 @@ CNC_STEP(make)
 
 CNC_STEP(check)
 {
-    double *before = malloc(2 * (size_t)room * sizeof *before), *after = before + room;
+    double *before = calloc(2 * (size_t)room, sizeof *before), *after = before + room;
     *right = 0;
     for (int is_float = 0; is_float < 2; is_float++) {
         for (int e = 0; e < room; e++) {

@@ -1,13 +1,13 @@
 // Native bodies on every kind of place, between portable ones.
 $param int n = 7, rounds = 4, size = 1000;
 $param int fault = 0;
-$require(n >= 3 && size >= 3, "n and size must be at least 3");
+$require(n >= 3 && size >= 30, "n must be at least 3, and size 30");
 
 [int mark : i];
 [int a[size] : t, i];
 [int b[size] : t, i];
-[int some[<= size] : i];
-[int joined[<= 3 * size] : ()];
+[int some[<= size / 10] : i];
+[int joined[<= size / 2] : ()];
 [int count : ()];
 [int64_t sum : ()];
 [int64_t total : ()] reduce=sum;

@@ -19,7 +19,7 @@ CNC_STEP(bump)
 
 CNC_STEP(cut)
 {
-    const int length = size / ((int)i + 1);
+    const int length = size / 10 / ((int)i + 1);
     for (int k = 0; k < length; k++)
         some[k] = in[k];
     CNC_SET_LENGTH(some, length);
