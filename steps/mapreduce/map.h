@@ -41,7 +41,7 @@ MR_INLINE uint64_t mr_map_slice(struct mr_mapper *out, CNC_GLOBAL const uint64_t
     const int64_t origin = (int64_t)chunk[MR_FRAME_OFFSET];
     const uint32_t slices = (uint32_t)out->table.words[MR_SLICES];
     const uint32_t unit = MR_SPLIT == MR_RECORDS ? (uint32_t)out->table.words[MR_RECORD_BYTES] : 64;
-    const uint32_t units = ((uint32_t)bytes.size + unit - 1) / unit;
+    const uint32_t units = ((uint32_t)bytes.size + (MR_SPLIT == MR_RECORDS ? 0 : unit - 1)) / unit;
     const uint32_t each = (units + slices - 1) / slices;
     const uint32_t first = min(slice * each, units) * unit;
     const uint32_t end = min((slice + 1) * each, units) * unit;
