@@ -24,6 +24,7 @@ typedef struct cnc_worker {
     cnc_track *track; /* if there is a profile */
     pthread_t thread;
     int index;
+    int part; /* of a grid, that a loop has given it */
 
     bool has_gone_anyway; /* from its last pause */
     int last_step;        /* that it ran */
@@ -94,7 +95,7 @@ void cnc_worker_work(cnc_worker *worker, cnc_instance *first);
 
 /* worker.c: the two halves of that, for loops.c, which stands in for it on borrowed threads. */
 cnc_instance *cnc_worker_choose(cnc_worker *worker);
-void cnc_worker_run_each(cnc_worker *worker, cnc_instance *const *instances, int count);
+void cnc_worker_run_each(cnc_worker *worker, cnc_instance *const *instances, int first, int end);
 void cnc_worker_work_in_loops(cnc_worker *worker, cnc_instance *first);
 
 /* search.c: for a searcher. Returns false when the run is over, and else as a busy worker, with

@@ -27,10 +27,16 @@ static short count_parts(const cnc_sched *sched, const cnc_instance *instance, i
     return (short)(parts < 1 ? 1 : parts > most ? most : parts);
 }
 
+static void set_parts(cnc_instance *instance, int64_t parts)
+{
+    instance->parts = (short)parts;
+    atomic_store_explicit(&instance->missing, instance->parts, memory_order_relaxed);
+    atomic_store_explicit(&instance->nanoseconds, 0, memory_order_relaxed);
+}
+
 static void share(cnc_worker *worker, cnc_instance *instance, int64_t iterations)
 {
-    instance->parts = count_parts(worker->sched, instance, iterations);
-    atomic_store_explicit(&instance->missing, instance->parts, memory_order_relaxed);
+    set_parts(instance, count_parts(worker->sched, instance, iterations));
     for (int part = 1; part < instance->parts; part++)
         cnc_worker_push(worker, instance);
     if (instance->parts > 1)
@@ -46,11 +52,21 @@ int cnc_worker_cut_grid(cnc_worker *worker, cnc_instance *instance, int parts)
     cnc_instance_make_outputs(agent, instance);
     int64_t iterations = instance->type->iterations(&agent->cx, cnc_instance_tag(instance));
     agent->instance = NULL;
-    instance->parts = (short)(iterations < 1 || !has_parts(instance) ? 1
-                              : iterations < parts                   ? iterations
-                                                                     : parts);
-    atomic_store_explicit(&instance->missing, instance->parts, memory_order_relaxed);
+    set_parts(instance, iterations < 1 || !has_parts(instance) ? 1
+                        : iterations < parts                   ? iterations
+                                                               : parts);
     return instance->parts;
+}
+
+/* Parts may differ much, as where CNC_ONCE does most of the work, so the time is that of all. */
+static void finish(cnc_worker *worker, cnc_instance *instance)
+{
+    cnc_agent *agent = worker->agent;
+    int64_t iterations = instance->type->iterations(&agent->cx, cnc_instance_tag(instance));
+    if (iterations > 0)
+        worker->sched->habits[instance->step].iteration_seconds =
+            (float)(1e-9 * (double)instance->nanoseconds / (double)iterations);
+    cnc_instance_finish(agent, instance);
 }
 
 void cnc_worker_run_grid(cnc_worker *worker, cnc_instance *instance)
@@ -66,13 +82,16 @@ void cnc_worker_run_grid(cnc_worker *worker, cnc_instance *instance)
         share(worker, instance, iterations);
     }
 
-    cx->part = instance->next_part++;
+    cx->part = worker->sched->loops ? worker->part : instance->next_part++;
     cx->parts = instance->parts;
     double start = cnc_now();
     cnc_instance_call(agent, instance, instance->type->body);
-    if (iterations > 0)
-        worker->sched->habits[instance->step].iteration_seconds =
-            (float)((cnc_now() - start) * cx->parts / (double)iterations);
+    double seconds = cnc_now() - start;
+    _Atomic float *each = &worker->sched->habits[instance->step].iteration_seconds;
+    if (iterations > 0 && *each == 0) /* a guess, until the first instance ends */
+        *each = (float)(seconds * cx->parts / (double)iterations);
+    atomic_fetch_add_explicit(&instance->nanoseconds, (int64_t)(seconds * 1e9),
+                              memory_order_relaxed);
     cx->part = 0;
     cx->parts = 1;
     agent->instance = NULL;
@@ -80,5 +99,5 @@ void cnc_worker_run_grid(cnc_worker *worker, cnc_instance *instance)
     /* Release publishes this part's writes, and acquire shows the last worker all of them. */
     if (atomic_fetch_sub_explicit(&instance->missing, 1, memory_order_acq_rel) == 1 &&
         !cnc_store_failed(agent->store))
-        cnc_instance_finish(agent, instance);
+        finish(worker, instance);
 }

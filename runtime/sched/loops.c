@@ -3,6 +3,8 @@
  * The first worker gathers a batch, and each thread of the loop plays the worker of its number.
  * ( ) steps go before { } steps and in batches of their own, since they are often short steps that
  * make more of the others ready. */
+#include <stdlib.h>
+
 #include "runtime/base/clock.h"
 #include "runtime/sched/crew.h"
 
@@ -71,7 +73,14 @@ static void run_piece(void *closure, int thread, int piece)
     const batch *batch = closure;
     int first = (int)((int64_t)batch->count * piece / batch->pieces);
     int end = (int)((int64_t)batch->count * (piece + 1) / batch->pieces);
-    cnc_worker_run_each(&batch->sched->crew[thread], batch->at + first, end - first);
+    cnc_worker_run_each(&batch->sched->crew[thread], batch->at, first, end);
+}
+
+static int by_step_and_tag(const void *left, const void *right)
+{
+    const cnc_instance *a = *(cnc_instance *const *)left, *b = *(cnc_instance *const *)right;
+    return a->step != b->step ? a->step - b->step
+                              : cnc_compare_tuples(a->tag, a->type->arity, b->tag, b->type->arity);
 }
 
 /* Where whole instances would leave threads idle, each grid gets as many parts as evens them out.
@@ -107,13 +116,16 @@ static void collect(cnc_sched *sched)
     }
 }
 
-/* One instance alone runs outside any loop, and so may use the pool itself. */
+/* A small batch is sorted, so that in a stencil each thread meets the data that it had last time.
+ * One instance alone runs outside any loop, and so may use the pool itself. */
 static void run_batch(batch *batch)
 {
     cnc_sched *sched = batch->sched;
     int threads = sched->workers;
     bool was_full = batch->count == batch->limit;
     double start = was_full ? cnc_now() : 0;
+    if (batch->count <= PIECES_PER_THREAD * threads && !sched->by_priority)
+        qsort(batch->at, (size_t)batch->count, sizeof *batch->at, by_step_and_tag);
     share_grids(batch, &sched->crew[0]);
     batch->pieces =
         batch->count < PIECES_PER_THREAD * threads ? batch->count : PIECES_PER_THREAD * threads;
@@ -121,7 +133,7 @@ static void run_batch(batch *batch)
         sched->loops->loop(threads, batch->pieces, run_piece, batch);
         collect(sched);
     } else {
-        cnc_worker_run_each(&sched->crew[0], batch->at, batch->count);
+        cnc_worker_run_each(&sched->crew[0], batch->at, 0, batch->count);
     }
     batch->count = 0;
     if (!was_full)

@@ -183,11 +183,15 @@ cnc_instance *cnc_worker_choose(cnc_worker *worker)
     return choose_next(worker);
 }
 
-void cnc_worker_run_each(cnc_worker *worker, cnc_instance *const *instances, int count)
+void cnc_worker_run_each(cnc_worker *worker, cnc_instance *const *instances, int first, int end)
 {
     begin_work(worker);
-    for (int k = 0; k < count && !cnc_store_failed(worker->sched->store); k++)
+    for (int k = first; k < end && !cnc_store_failed(worker->sched->store); k++) {
+        worker->part = 0;
+        while (worker->part < k && instances[k - worker->part - 1] == instances[k])
+            worker->part++;
         run_observed(worker, instances[k], worker->track);
+    }
     worker->grown += worker->agent->item_bytes.reported; /* a loop's thread never pauses */
     worker->agent->item_bytes.reported = 0;
     end_work(worker);

@@ -21,8 +21,11 @@ typedef struct cnc_extra {
 struct cnc_instance {
     const cnc_step_type *type;
     const int64_t *tag; /* after the cells */
-    cnc_instance *next; /* for whoever has it while it is ready */
-    cnc_extra *gets;    /* by CNC_GET, in order */
+    union {
+        cnc_instance *next;          /* for whoever has it while it is ready */
+        _Atomic int64_t nanoseconds; /* that the parts of a shared grid have taken */
+    };
+    cnc_extra *gets; /* by CNC_GET, in order */
     int step;
     atomic_int missing; /* inputs; then, of a grid that workers share, unfinished parts */
     short parts;        /* 0 until it is shared */

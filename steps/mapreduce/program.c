@@ -66,9 +66,9 @@ static void choose_settings(cnc_mr *job)
     *s = job->asked;
     if (!s->lanes)
         s->lanes =
-            max((on_cores ? stats->workers : 0) + 2 * devices, 1) * cnc_graph_ranks(job->graph);
+            max((on_cores ? stats->workers : 0) + 4 * devices, 1) * cnc_graph_ranks(job->graph);
     if (!s->ahead)
-        s->ahead = on_cores ? 2 : 4;
+        s->ahead = on_cores ? 2 : 3;
     if (!s->chunk_bytes)
         s->chunk_bytes = clamp(total / (size_t)(max(s->lanes, 1) * (on_cores ? 4 : 1)) + 1, KIB,
                                clamp(memory / 16, KIB, on_cores ? 2 * MIB : 8 * MIB));
@@ -81,7 +81,7 @@ static void choose_settings(cnc_mr *job)
     if (!s->largest_table_bytes)
         s->largest_table_bytes = clamp(memory / 4, 1, GIB);
     if (!s->first_table_bytes && !on_cores)
-        s->first_table_bytes = clamp(total / 16, MIB, 64 * MIB);
+        s->first_table_bytes = clamp(total / 64, MIB, 16 * MIB);
 }
 
 /* ---- The graph ---- */
