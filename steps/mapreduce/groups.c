@@ -94,7 +94,7 @@ void cnc_mr_group(const cnc_mr_rules *rules, cnc_mr_groups *groups, const uint64
         groups->pairs.failure = "no room to group so many pairs";
         return;
     }
-    cnc_mr_clear_table(groups->table, words, NULL, NULL);
+    cnc_mr_clear_table(groups->table, words, NULL);
     for (int64_t k = 0; k < count; k++)
         cnc_mr_pour(rules, logs[k], groups->table, words);
     groups->next = first_entry(groups->table);

@@ -34,9 +34,8 @@ CNC_API int64_t cnc_mr_next_pile(int64_t words, uint64_t used, int64_t more);
 
 /* ---- logs.c. A table is also a log, and NULL is an empty one. ---- */
 
-/* `plan` is NULL for a table that no step maps into. The cursors are copied from `before`. */
-CNC_API void cnc_mr_clear_table(uint64_t *table, int64_t words, const cnc_mr_settings *plan,
-                                const uint64_t *before);
+/* It takes over the cursors of `before`, which is NULL if no step will map into it. */
+CNC_API void cnc_mr_clear_table(uint64_t *table, int64_t words, const uint64_t *before);
 /* The table has room for the whole log. Returns the words that it then uses. */
 CNC_API uint64_t cnc_mr_pour(const cnc_mr_rules *rules, const uint64_t *log, uint64_t *table,
                              int64_t words);

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "cnc/steps/mapreduce/host.h"
+#include "cnc/steps/mapreduce/map.h"
 #include "cnc/steps/mapreduce/reduce.h"
 
 #ifdef MR_COMBINE
@@ -49,8 +50,8 @@ CNC_STEP(mr_begin)
     for (int64_t c = 0; c < (int64_t)plan->lanes * plan->ahead; c++)
         CNC_PUT_TAG(mr_wanted, job, c);
     for (int lane = 0; lane < plan->lanes; lane++) {
-        CNC_PUT_TAG(mr_renewal, job, lane, 0, 0, words, 0, 0, 0);
-        CNC_PUT_TAG(mr_turn, job, lane, 1, words, plan->slices, lane, false, 0, 0);
+        CNC_PUT_TAG(mr_first_table, job, lane, words, plan->slices, (int64_t)plan->record_bytes);
+        CNC_PUT_TAG(mr_turn, job, lane, 0, words, plan->slices, lane, false, 0, 0);
     }
     for (int part = 0; part < cnc_mr_parts(plan); part++)
         CNC_PUT_TAG(mr_part, job, part, plan->lanes);
@@ -65,10 +66,14 @@ CNC_STEP(mr_steer)
         return;
     }
     if (size == 0) {
-        CNC_PUT_TAG(mr_lane_end, job, lane, turn + 1, words, spills, pile);
+        const int64_t used = (int64_t)report[MR_REPORT_USED];
+        if (used)
+            CNC_PUT_TAG(mr_last_table, job, lane, turn + 1, words, used);
+        CNC_PUT_TAG(mr_lane_end, job, lane, turn + (used ? 2 : 1), used ? used : words, spills,
+                    pile);
         return;
     }
-    if (!*lack) {
+    if (!report[MR_REPORT_LACK]) {
         CNC_PUT_TAG(mr_wanted, job, c + (int64_t)plan->lanes * plan->ahead);
         CNC_PUT_TAG(mr_turn, job, lane, turn + 1, words, slices, c + plan->lanes, false, spills,
                     pile);
@@ -76,7 +81,7 @@ CNC_STEP(mr_steer)
     }
 
     bool must_spill;
-    const int64_t next = cnc_mr_next_table(plan, words, *lack, &must_spill);
+    const int64_t next = cnc_mr_next_table(plan, words, report[MR_REPORT_LACK], &must_spill);
     int64_t next_pile = pile;
     if (must_spill) {
         next_pile = cnc_mr_next_pile(pile, pile ? *CNC_GET(mr_piled, job, lane, spills) : 0, words);
@@ -94,13 +99,13 @@ CNC_STEP(mr_steer)
 
 CNC_STEP(mr_renew)
 {
-    cnc_mr_clear_table(table, words, plan, full);
+    cnc_mr_clear_table(table, words, full);
     if (!spilled) {
         cnc_mr_pour(&mr_rules, full, table, words);
         return;
     }
     if (had_pile != pile) {
-        cnc_mr_clear_table(spilled, pile, NULL, NULL);
+        cnc_mr_clear_table(spilled, pile, NULL);
         cnc_mr_pour(&mr_rules, smaller, spilled, pile);
     }
     *used = cnc_mr_pour(&mr_rules, full, spilled, pile);

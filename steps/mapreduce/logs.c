@@ -2,19 +2,13 @@
 
 /* ---- Tables ---- */
 
-void cnc_mr_clear_table(uint64_t *table, int64_t words, const cnc_mr_settings *plan,
-                        const uint64_t *before)
+void cnc_mr_clear_table(uint64_t *table, int64_t words, const uint64_t *before)
 {
-    const uint64_t slices = plan ? (uint64_t)plan->slices : 0, slots_at = MR_TABLE_HEAD + slices;
-    const uint64_t slot_words = ((uint64_t)words - slots_at) / WORDS_PER_SLOT_WORD + 1;
-    memset(table, 0, (slots_at + slot_words) * sizeof *table);
+    const int64_t slices = before ? (int64_t)before[MR_SLICES] : 0;
+    mr_write_head(table, words, slices, before ? (int64_t)before[MR_RECORD_BYTES] : 0);
     if (before)
-        memcpy(table + MR_TABLE_HEAD, before + MR_TABLE_HEAD, slices * sizeof *table);
-    clear_log(table, slots_at + slot_words, (uint64_t)words);
-    table[MR_SLICES] = slices;
-    table[MR_SLOT_COUNT] = 2 * slot_words;
-    table[MR_PLACE_MASK] = UINT64_MAX >> __builtin_clzll((uint64_t)words);
-    table[MR_RECORD_BYTES] = plan ? plan->record_bytes : 0;
+        memcpy(table + MR_TABLE_HEAD, before + MR_TABLE_HEAD, (size_t)slices * sizeof *table);
+    memset(table + MR_TABLE_HEAD + slices, 0, (size_t)mr_slot_words(words, slices) * sizeof *table);
 }
 
 static uint64_t *append(uint64_t *log, const uint64_t *words, uint32_t count)

@@ -8,10 +8,6 @@
 /* A place has 32 bits. */
 #define LARGEST_TABLE ((int64_t)UINT32_MAX)
 
-/* A fifth of a table is slots, two to a word. An entry takes four words or more, so they are at
- * most half full. */
-enum { WORDS_PER_SLOT_WORD = 5 };
-
 /* The words of a table whose log can hold so many. */
 static inline int64_t table_for(uint64_t log_words, int slices)
 {

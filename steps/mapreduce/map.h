@@ -1,7 +1,8 @@
-/* The map step. A chunk is cut into slices, and a device has a thread for each. A part of job.h.
+/* The steps of a lane that run on any device. A part of job.h.
  *
- * A slice that meets a full table stops, and leaves a cursor for the next turn: the start of its
- * record, and how many of that record's pairs are in. */
+ * A chunk is cut into slices, and a device has a thread for each. A slice that meets a full table
+ * stops, and leaves a cursor for the next turn: the start of its record, and how many of that
+ * record's pairs are in. */
 #ifndef CNC_STEPS_MAPREDUCE_MAP_H
 #define CNC_STEPS_MAPREDUCE_MAP_H
 
@@ -9,6 +10,11 @@
 #include "cnc/steps/mapreduce/text.h"
 
 #define MR_FINISHED UINT64_MAX
+
+enum {
+    MR_REPORT_LACK, /* the words of a pair that did not fit */
+    MR_REPORT_USED  /* by a table that ends its lane on a device */
+};
 
 MR_INLINE void map(struct mr_mapper *, struct mr_bytes);
 
@@ -82,7 +88,7 @@ CNC_STEP(mr_map)
         struct mr_mapper out = {mr_framed(shared), input, 0, opened, &queue, 0, 0, 0, dice, 0, 0};
         *cursor = mr_map_slice(&out, chunk, (uint32_t)slice, again ? *cursor : 0);
         if (out.lack)
-            CNC_ATOMIC_MAX(lack, out.lack);
+            CNC_ATOMIC_MAX(report + MR_REPORT_LACK, out.lack);
         if (out.wrong_size)
             CNC_FAIL("map emitted a negative size, or a value that is not an MR_COMBINE");
         else if (out.rejected)
@@ -90,6 +96,21 @@ CNC_STEP(mr_map)
                      (long)input);
     }
     mr_flush(opened, &queue);
+    if (CNC_ON_DEVICE && chunk[MR_FRAME_SIZE] == 0)
+        CNC_ONCE report[MR_REPORT_USED] = table[MR_USED];
+}
+
+CNC_STEP(mr_clear)
+{
+    CNC_FOR (k, mr_slot_words(words, slices))
+        table[MR_TABLE_HEAD + slices + k] = 0;
+    CNC_ONCE mr_write_head(table, words, slices, record_bytes);
+}
+
+CNC_STEP(mr_trim)
+{
+    CNC_FOR (k, words)
+        table[k] = whole[k];
 }
 
 #endif

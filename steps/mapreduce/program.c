@@ -49,8 +49,8 @@ static bool maps_on_cores(const char *devices)
 }
 
 /* A core wants a lane of its own, and a chunk and a table that stay in its caches. A device wants
- * two lanes, to map in one while the other's chunk travels, and a table that need not come home to
- * grow. With the shared data, a chunk and a table must fit in its memory. */
+ * a few lanes, to map in one while the others' chunks travel, and a table that need not come home
+ * to grow. With the shared data, a chunk and a table must fit in its memory. */
 static void choose_settings(cnc_mr *job)
 {
     const cnc_options *options = cnc_graph_options(job->graph);
@@ -66,7 +66,7 @@ static void choose_settings(cnc_mr *job)
     *s = job->asked;
     if (!s->lanes)
         s->lanes =
-            max((on_cores ? stats->workers : 0) + 4 * devices, 1) * cnc_graph_ranks(job->graph);
+            max((on_cores ? stats->workers : 0) + 3 * devices, 1) * cnc_graph_ranks(job->graph);
     if (!s->ahead)
         s->ahead = on_cores ? 2 : 3;
     if (!s->chunk_bytes)
@@ -81,7 +81,7 @@ static void choose_settings(cnc_mr *job)
     if (!s->largest_table_bytes)
         s->largest_table_bytes = clamp(memory / 4, 1, GIB);
     if (!s->first_table_bytes && !on_cores)
-        s->first_table_bytes = clamp(total / 64, MIB, 16 * MIB);
+        s->first_table_bytes = clamp(total / 16, MIB, 64 * MIB);
 }
 
 /* ---- The graph ---- */

@@ -20,45 +20,58 @@ $include "cnc/steps/mapreduce/mapreduce.h";
 
 [struct cnc_mr_settings mr_plan : job];             // with the defaults filled in
 [uint64_t mr_table[words] : job, lane, turn, words] refcount=1;
-[uint64_t mr_lack : job, lane, turn] zeroed, refcount=1;    // the words of a pair that did not fit
+[uint64_t mr_report[2] : job, lane, turn] zeroed, refcount=1;
 [uint64_t mr_rest[] : job, lane, turn] refcount=2;  // a chunk that is not finished
 [uint64_t mr_pile[words] : job, lane, spills, words] refcount=1;    // a table that stays on the host
 [uint64_t mr_piled : job, lane, spills] refcount=1; // the words in use there
 
+<mr_first_table : job, lane, words, slices, record_bytes> unique;
 <mr_turn : job, lane, turn, words, slices, c, again, spills, pile> unique;
 <mr_renewal : job, lane, turn, had, words, spills, had_pile, pile> unique;
+<mr_last_table : job, lane, turn, had, words> unique;
 <mr_lane_end : job, lane, turn, words, spills, pile> unique;
 
 <mr_start> :: (mr_begin);
+<mr_first_table> :: {mr_clear};
 <mr_turn> :: {mr_map}, (mr_steer);
 <mr_renewal> :: (mr_renew);
+<mr_last_table> :: {mr_trim};
 <mr_lane_end> :: (mr_deal);
 
 (mr_begin : job)
     <- [settings @ mr_settings : job]
-    -> [plan @ mr_plan : job], <mr_wanted>, <mr_renewal>, <mr_turn>, <mr_part>, <mr_job_end>;
+    -> [plan @ mr_plan : job], <mr_wanted>, <mr_first_table>, <mr_turn>, <mr_part>, <mr_job_end>;
+
+{mr_clear : job, lane, words, slices, record_bytes} parallel=grid(words / 5);
+{mr_clear : job, lane, words, slices, record_bytes} -> [table @ mr_table : job, lane, 0, words];
 
 {mr_map : job, lane, turn, words, slices, c, again, spills, pile} parallel=grid(slices);
 {mr_map : job, lane, turn, words, slices, c, again, spills, pile}
     <- $if (again) { [chunk @ mr_rest : job, lane, turn] } $else { [chunk @ mr_chunk : job, c] },
        [shared @ mr_shared : job], [old @ mr_table : job, lane, turn, words]
     -> [table @ mr_table : job, lane, turn + 1, words] $update(old),
-       [lack @ mr_lack : job, lane, turn];
+       [report @ mr_report : job, lane, turn];
 
 // Goes on to the next chunk, or makes room for the rest of this one, or ends the lane.
 (mr_steer : job, lane, turn, words, slices, c, again, spills, pile)
     <- $if (again) { [chunk @ mr_rest : job, lane, turn] } $else { [chunk @ mr_chunk : job, c] },
-       [lack @ mr_lack : job, lane, turn], [plan @ mr_plan : job], [mr_piled]
-    -> [mr_rest], <mr_wanted>, <mr_turn>, <mr_renewal>, <mr_lane_end>;
+       [report @ mr_report : job, lane, turn], [plan @ mr_plan : job], [mr_piled]
+    -> [mr_rest], <mr_wanted>, <mr_turn>, <mr_renewal>, <mr_last_table>, <mr_lane_end>;
 
-// Makes a table. The full one before it is poured into the pile, or without one into the new table.
+// Replaces a full table, which is poured into the pile, or without one into the new table.
 (mr_renew : job, lane, turn, had, words, spills, had_pile, pile)
-    <- [plan @ mr_plan : job], [full @ mr_table : job, lane, turn, had] $when(had > 0),
+    <- [plan @ mr_plan : job], [full @ mr_table : job, lane, turn, had],
        [same @ mr_pile : job, lane, spills - 1, pile] $when(had_pile > 0 && had_pile == pile),
        [smaller @ mr_pile : job, lane, spills - 1, had_pile] $when(had_pile > 0 && had_pile < pile)
     -> [table @ mr_table : job, lane, turn + 1, words],
        [spilled @ mr_pile : job, lane, spills, pile] $when(pile > 0) $update(same),
        [used @ mr_piled : job, lane, spills] $when(pile > 0);
+
+// Cuts off the part of a table that was never used, so that it does not travel to the host.
+{mr_trim : job, lane, turn, had, words} parallel=grid(words);
+{mr_trim : job, lane, turn, had, words}
+    <- [whole @ mr_table : job, lane, turn, had]
+    -> [table @ mr_table : job, lane, turn + 1, words];
 
 (mr_deal : job, lane, turn, words, spills, pile)
     <- [plan @ mr_plan : job], [table @ mr_table : job, lane, turn, words],
@@ -108,9 +121,11 @@ $include "cnc/steps/mapreduce/mapreduce.h";
 // ---- On several ranks ----
 
 (mr_begin : job) rank=0;
+{mr_clear : job, lane, words, slices, record_bytes} rank=lane;
 {mr_map : job, lane, turn, words, slices, c, again, spills, pile} rank=lane;
 (mr_steer : job, lane, turn, words, slices, c, again, spills, pile) rank=lane;
 (mr_renew : job, lane, turn, had, words, spills, had_pile, pile) rank=lane;
+{mr_trim : job, lane, turn, had, words} rank=lane;
 (mr_deal : job, lane, turn, words, spills, pile) rank=lane;
 (mr_group : job, part, lanes) rank=part;
 {mr_reduce : job, part, b, words, groups} rank=part;

@@ -49,6 +49,29 @@ struct mr_table {
     uint32_t slot_count, place_mask, end;
 };
 
+/* A fifth of a table is slots, two to a word. An entry takes four words or more, so they are at
+ * most half full. */
+CNC_FUNC int64_t mr_slot_words(int64_t words, int64_t slices)
+{
+    return (words - MR_TABLE_HEAD - slices) / 5 + 1;
+}
+
+/* An empty table is this, and zeros in its slots. */
+CNC_FUNC void mr_write_head(CNC_GLOBAL uint64_t *table, int64_t words, int64_t slices,
+                            int64_t record_bytes)
+{
+    const int64_t slot_words = mr_slot_words(words, slices);
+    uint64_t mask = 1;
+    while (mask < (uint64_t)words)
+        mask = 2 * mask + 1;
+    table[MR_START] = table[MR_USED] = (uint64_t)(MR_TABLE_HEAD + slices + slot_words);
+    table[MR_END] = (uint64_t)words;
+    table[MR_SLICES] = (uint64_t)slices;
+    table[MR_SLOT_COUNT] = 2 * (uint64_t)slot_words;
+    table[MR_PLACE_MASK] = mask;
+    table[MR_RECORD_BYTES] = (uint64_t)record_bytes;
+}
+
 CNC_FUNC struct mr_table mr_open_table(CNC_GLOBAL uint64_t *words, int64_t length)
 {
     const struct mr_table table = {

@@ -2,19 +2,22 @@ probe = executable('probe', translate.process('probe.cnc'), 'probe.kernels.c', '
   dependencies: mapreduce_program)
 
 foreach kind : ['cpu', 'openmp', 'opencl', 'cuda']
-  test('mapreduce on ' + kind, find_program('jobs.py'),
-    env: cnc_environment + {
-      'BUILD': meson.project_build_root(),
-      'CNC_DEVICES': kind,
-      'OMP_WAIT_POLICY': 'passive', # other tests want the cores
-      'POCL_WORK_GROUP_SPECIALIZATION': '0', # or PoCL compiles again for each block size
-      'PYTHONDONTWRITEBYTECODE': '1',
-      'PYTHONPATH': meson.project_source_root() / 'tests/examples',
-      'XDG_CACHE_HOME': meson.current_build_dir() / 'cache',
-    },
-    depends: [core, mapreduce, probe],
-    suite: ['mapreduce', kind],
-    timeout: 600)
+  foreach part : ['Text', 'Numbers', 'Library']
+    test('mapreduce ' + part.to_lower() + ' on ' + kind, find_program('jobs.py'),
+      args: part,
+      env: cnc_environment + {
+        'BUILD': meson.project_build_root(),
+        'CNC_DEVICES': kind,
+        'OMP_WAIT_POLICY': 'passive', # other tests want the cores
+        'POCL_WORK_GROUP_SPECIALIZATION': '0', # or PoCL compiles again for each block size
+        'PYTHONDONTWRITEBYTECODE': '1',
+        'PYTHONPATH': meson.project_source_root() / 'tests/examples',
+        'XDG_CACHE_HOME': meson.current_build_dir() / 'cache',
+      },
+      depends: [core, mapreduce, probe],
+      suite: ['mapreduce', kind],
+      timeout: 600)
+  endforeach
 endforeach
 
 # MPICH's launcher cannot pass on a long standard input.
