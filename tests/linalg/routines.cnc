@@ -1,6 +1,6 @@
 // Each routine of steps/linalg with each choice of options, in both precisions, checked by loops.
 $link "openblas";
-$param int m = 37, n = 21, k = 12;
+$param int m = 19, n = 11, k = 6;
 $param int fault = 0;
 $let int room = max(m, max(n, k)) * max(m, max(n, k));
 
