@@ -23,7 +23,7 @@ from writer import write_program
 HERE = Path(__file__).resolve().parent
 CNC = os.environ.get("CNC", "cnc")
 TIME_LIMIT = 300
-FORMS = {"planned": [], "no-plan": ["--no-plan"]}
+FORMS: dict[str, list[str]] = {"planned": [], "no-plan": ["--no-plan"]}
 
 # Each group has settings, under each of which both forms of a program are run.
 GROUPS = {
@@ -90,8 +90,8 @@ def present_settings(groups: list[str]) -> list[str]:
 def build(graph: Graph, form: str, folder: Path) -> str:
     """Says what is wrong, if anything."""
     write_program(graph, folder)
-    sources = [folder / "soak.cnc", folder.parent / "host.o"]
-    built = call([CNC, "build", *sources, "-o", folder / form, *FORMS[form], "--", "-I", HERE])
+    sources: list[str | Path] = [folder / "soak.cnc", folder.parent / "host.o"]
+    built = call([CNC, "build", *sources, *FORMS[form], "-o", folder / form, "--", "-I", HERE])
     errors = [line for line in built.stderr.splitlines() if "error" in line] or [built.stderr]
     return f"not built: {errors[0]}" if built.returncode else ""
 
