@@ -1,5 +1,6 @@
 """A case is a graph with values for its parameters: what the host does, and what must come of it."""
 
+import math
 import random
 import re
 from collections.abc import Iterator
@@ -65,6 +66,17 @@ def puts(case: Case, reference: Reference, dice: random.Random) -> Iterator[str]
         yield words("put", items.name, *key, len(value), "x" + items.pack(value).hex())
 
 
+def rooms(case: Case, dice: random.Random) -> Iterator[str]:
+    """Lends memory, full of rubbish, for the box around some collections' kept keys."""
+    for items in case.graph.items:
+        kept = {key: value for (x, key), value in case.outcome.kept.items() if x is items}
+        is_even = items.shape in ("scalar", "array") and "k0" not in items.length
+        if kept and items.arity and is_even and dice.random() < 0.3:
+            box = [(min(values), max(values) + 1) for values in zip(*kept)]
+            size = len(items.pack(kept.popitem()[1])) * math.prod(b - a for a, b in box)
+            yield words("room", items.name, *(words(*ends) for ends in box), "x" + "a5" * size)
+
+
 def script(case: Case) -> str:
     """The puts come in any order, perhaps with early runs among them."""
     graph, sizes = case.graph, case.sizes
@@ -73,6 +85,7 @@ def script(case: Case) -> str:
     for reference in graph.starts:
         if reference.is_open:
             actions += [words("tag", reference.target.name, *t) for t in present(reference, sizes)]
+    actions += rooms(case, dice)
     actions += ["run"] * dice.choice([0, 0, 1, 2])
     dice.shuffle(actions)
     counts = {f"reads_{x.name}": case.outcome.most_reads[x.name] for x in graph.items if x.refcount}

@@ -241,6 +241,27 @@ class Generator(random.Random):
         step.inputs.append(Reference(output.items, components, when, f"in{len(step.inputs)}"))
         return step.inputs[-1]
 
+    def add_boundary(self, step: Step, old: Reference) -> None:
+        """Has the host or another step put what a recurrence reads first, so that it always can."""
+        items, domain = old.items, self.keys[old.items]
+        at = next(a for a, c in enumerate(old.components) if isinstance(c, str) and "(" in c)
+        axis = domain.axes[at]
+
+        def with_axis(extent: str) -> Domain:
+            return Domain((*domain.axes[:at], Axis(axis.first - 1, extent), *domain.axes[at + 1 :]))
+
+        old.when = ""
+        self.keys[items] = with_axis(f"{axis.extent} + 1")
+        if items.shape == "open" or items.arity > len(TAG_NAMES) or self.chance(0.5):
+            self.graph.given.append(with_axis("1").whole(items))
+            return
+        number = 100 + len(self.graph.items)
+        first = Step(f"s{number}", number, Tags("", items.arity), "thread")
+        first.outputs.append(Reference(items, list(first.tag), binding="out0"))
+        self.tags[first] = with_axis("1")
+        self.graph.starts.append(self.tags[first].whole(first.tags))
+        self.graph.steps.append(first)
+
     # ---- Outputs ----
 
     def shifted(self, step: Step) -> tuple[list[str | Range], Domain]:
@@ -271,14 +292,21 @@ class Generator(random.Random):
             domain = replace(domain, only=all_of(domain.only, only))
         elif value and self.chance(0.15):
             when, domain = f"{value} % 2 == 0", replace(domain, is_exact=False)
+        elif value and len(key) < len(KEY_NAMES) and self.chance(0.15):
+            key.append(f"{value} % 3")
+            domain = Domain((*domain.axes, Axis(0, "3")), is_exact=False)
+            may_recur = False
 
-        shapes = ["array", "array", "bounded"] + ["open"] * (step.kind == "cpu" and not when)
+        may_be_open = step.kind == "cpu" and not when and not (value and value in str(key))
+        shapes = ["array", "array", "bounded"] + ["open"] * may_be_open
         output = Reference(self.new_items(domain, shapes), key, when)
         output.is_open = output.items.shape == "open" or (
-            step.kind == "cpu" and bool(key) and not when and self.chance(0.15)
+            may_be_open and bool(key) and self.chance(0.15)
         )
         if may_recur and not when and len(step.tag) > domain.is_long and self.chance(0.5):
             old = self.add_recurrence(step, output)
+            if domain.is_exact and not domain.only and self.chance(0.6):
+                self.add_boundary(step, old)
             if "k0" not in output.items.length and self.chance(0.5):
                 self.update(step, output, old)
         elif step.inputs and not output.ranges and self.chance(0.4):

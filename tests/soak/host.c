@@ -3,6 +3,7 @@
  *   create --NAME=VALUE... ;       begins a graph
  *   put ITEMS KEY... LENGTH HEX    HEX is "x" and then the bytes
  *   copy ITEMS BOX... HEX          a range of keys; `lend` is the same without a copy
+ *   room ITEMS BOX... HEX          memory for those items to be made in
  *   tag TAGS TAG...
  *   run
  *   report                         runs, prints the status and the kept items, and destroys it */
@@ -32,11 +33,11 @@ static void read_numbers(int64_t *numbers, int count)
 }
 
 /* They last for good, since they may be lent. */
-static const void *read_bytes(void)
+static void *read_bytes(void)
 {
     static _Alignas(16) unsigned char room[SCRIPT_BYTES];
     static size_t used;
-    const unsigned char *bytes = room + used;
+    unsigned char *bytes = room + used;
     for (const char *hex = next_word() + 1; *hex; hex += 2)
         room[used++] = (unsigned char)strtoul((const char[]){hex[0], hex[1], '\0'}, NULL, 16);
     used += -used % 16;
@@ -66,6 +67,9 @@ static void put_items(cnc_graph *graph, const char *way)
     if (strcmp(way, "put") == 0) {
         read_numbers(numbers, arity + 1);
         cnc_graph_put(graph, items, numbers, read_bytes(), numbers[arity]);
+    } else if (strcmp(way, "room") == 0) {
+        read_numbers(numbers, 2 * arity);
+        cnc_graph_lend_room(graph, items, numbers, read_bytes());
     } else {
         read_numbers(numbers, 2 * arity);
         cnc_graph_put_box(graph, items, numbers, read_bytes(), strcmp(way, "lend") == 0);

@@ -120,7 +120,8 @@ def form(items: Items) -> str:
 
 def read(step: Step, reference: Reference) -> Iterator[str]:
     items = reference.items
-    length = "item != 0" if items.shape == "scalar" else "(int)CNC_LENGTH(item)"
+    is_plain = items.shape == "scalar" and step.number % 3 > 0
+    length = "item != 0" if is_plain else "(int)CNC_LENGTH(item)"
     macro = "READ_TOGETHER" if step.kind == "team" else "READ"
     statements = [f"const int length = {length};", f"{macro}({form(items)});"]
     return for_each(reference, statements, f"CNC_GET({items.name}{{}})")
@@ -142,7 +143,10 @@ def write(step: Step, number: int, output: Reference) -> Iterator[str]:
     loop = "CNC_FOR (x, length)" if step.kind in ("team", "grid") else "EACH(x, length)"
     statements = [f"const int length = item ? {length} : 0, defined = {defined};"]
     statements += ["CNC_SYNC();"] * (step.kind == "team")
-    statements += [f"{loop} WRITE({form(items)}, {items.type}, {seed});"]
+    if step.kind in ("team", "grid") and items.zeroed and items.type == "uint32_t":
+        statements += [f"{loop} CNC_ATOMIC_ADD(&item[x], blend({seed}, x));", "(void)defined;"]
+    else:
+        statements += [f"{loop} WRITE({form(items)}, {items.type}, {seed});"]
     if items.shape == "bounded":
         statements += [
             "CNC_ONCE " * (step.kind != "cpu") + "{ if (item) CNC_SET_LENGTH(item, length); }"
