@@ -315,6 +315,8 @@ CNC_HOT_API void cnc_open(cnc_context *cx, int step, const int64_t *tag);
 CNC_HOT_API void cnc_put_tag(cnc_context *cx, int tags, const int64_t *tag);
 CNC_API void cnc_put_range(cnc_context *cx, int range, const int64_t *captured);
 
+/* Of the strip in the cell. */
+CNC_API int64_t cnc_members_in(const cnc_cell *strip);
 /* As a strip finishes. */
 CNC_API void cnc_count_members(cnc_context *cx, int64_t members);
 

@@ -41,7 +41,7 @@
         memcpy(cnc_cells, cnc_all, sizeof cnc_cells);                                 \
         memcpy(cnc_first, cnc_strip, sizeof cnc_first);                               \
         const int cnc_part = cnc_cx->part, cnc_parts = cnc_cx->parts;                 \
-        CNC_FOR (cnc_member, CNC_LENGTH(cnc_cells[measure].data)) {                   \
+        CNC_FOR (cnc_member, cnc_members_in(&cnc_all[measure])) {                     \
             int64_t cnc_tag[arity];                                                   \
             for (int cnc_k = 0; cnc_k < (arity)-1; cnc_k++)                           \
                 cnc_tag[cnc_k] = cnc_first[cnc_k];                                    \

@@ -121,6 +121,15 @@ CNC_INLINE CNC_GLOBAL void *cnc_take(cnc_instance *self, int k, uint64_t address
     return data;
 }
 
+/* From now on, item `k` is this member of its strip. */
+CNC_INLINE CNC_GLOBAL void *cnc_take_member(cnc_instance *self, int k,
+                                            CNC_GLOBAL const void *member)
+{
+    self->cnc_items[k].cnc_data = (CNC_GLOBAL void *)member;
+    self->cnc_items[k].cnc_extent = 1;
+    return (CNC_GLOBAL void *)member;
+}
+
 #define CNC_TAKE_SCALAR(k, at) cnc_take(&cnc_this, k, CNC_WORD(cnc_row + (at)), 1)
 /* The mask tells the compiler of the alignment. __builtin_assume_aligned would cost `restrict`. */
 #define CNC_TAKE_ARRAY(k, at)                                \

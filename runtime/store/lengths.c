@@ -51,6 +51,18 @@ static const cnc_cell *find(cnc_agent *agent, int first, const void *item)
     return found;
 }
 
+/* The body of a strip sees its members, which are scalars. */
+static bool is_member(const cnc_instance *instance, const void *item)
+{
+    for (int b = 0; instance->type->member && b < cnc_cell_count(instance->type); b++) {
+        const cnc_cell *cell = &instance->cells[b];
+        if (cell->buffer && cell->buffer->type->member &&
+            (uintptr_t)item - (uintptr_t)cell->data < cell->buffer->bytes)
+            return true;
+    }
+    return false;
+}
+
 const int64_t *cnc_length_of(cnc_context *cx, const void *item)
 {
     static const int64_t none = 0;
@@ -59,6 +71,8 @@ const int64_t *cnc_length_of(cnc_context *cx, const void *item)
         return &none;
 
     cnc_agent *agent = cnc_agent_of(cx);
+    if (is_member(agent->instance, item))
+        return &one;
     const cnc_cell *cell = find(agent, 0, item);
     if (!cell)
         cell = search_extras(agent->instance->gets, item);

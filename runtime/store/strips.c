@@ -92,6 +92,11 @@ cnc_name cnc_missing_member_name(cnc_agent *agent, int items, const int64_t *str
     return cnc_item_name(type->member, member);
 }
 
+int64_t cnc_members_in(const cnc_cell *strip)
+{
+    return cnc_cell_length(strip);
+}
+
 /* The strip itself is counted as it opens and finishes. */
 void cnc_count_members(cnc_context *cx, int64_t members)
 {

@@ -11,6 +11,7 @@ portable_cases = [
   'reductions',
   'remnants',
   'ring',
+  'strips',
   'teams',
   'updates',
   'wavefront',

@@ -132,6 +132,8 @@ static void add_member(struct kernel *k, const struct binding *binding, const ch
     if (may_be_absent(binding))
         member =
             arena_printf(k->arena, "cnc_%d ? %s : cnc_%d", binding->index, member, binding->index);
+    member = arena_printf(k->arena, "(%s)cnc_take_member(cnc_self, %d, %s)", pointer, k->row.items,
+                          member);
     add_argument(k->arena, &k->body, arena_printf(k->arena, "%sCNC_RESTRICT", pointer),
                  binding->name, member);
 }
