@@ -153,7 +153,7 @@ bool cnc_mr_read(cnc_mr *job, const struct cnc_mr_extent *extent, void *to)
 
 static bool make_room(cnc_mr *job, struct buffer *buffer, size_t size)
 {
-    if (size <= buffer->room)
+    if (buffer->at && size <= buffer->room)
         return true;
     const size_t room = max(size, 2 * buffer->room);
     char *larger = realloc(buffer->at, room);
