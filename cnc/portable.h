@@ -20,12 +20,20 @@
 #define CNC_MIN(T, name, x, n, term) CNC_FOLD(T, name, x, n, term, CNC_HIGHEST(T), CNC_LESSER)
 #define CNC_MAX(T, name, x, n, term) CNC_FOLD(T, name, x, n, term, CNC_LOWEST(T), CNC_GREATER)
 
-/* Before a plain `for`: unroll it `n` times, where `n` is a literal or a macro for one. */
+/* Before a plain `for`: unroll it `n` times, where `n` is a constant or a `$tune` parameter. A C
+ * compiler cannot know the latter, and takes 4: only a constant makes a null pointer here. */
 #define CNC_PRAGMA(words) _Pragma(#words)
-#if defined(__GNUC__) && !defined(__clang__) && !defined(__CUDACC__)
-#define CNC_UNROLL(n) CNC_PRAGMA(GCC unroll n)
+#if defined(__cplusplus) || defined(__OPENCL_VERSION__)
+#define CNC_UNROLL_COUNT(n) n
 #else
-#define CNC_UNROLL(n) CNC_PRAGMA(unroll n)
+#define CNC_UNROLL_COUNT(n) \
+    _Generic(1 ? (void *)((n) * (intptr_t)0) : (int *)0, int * : (n), default : 4)
+#endif
+#define CNC_EXPANDED_PRAGMA(words) CNC_PRAGMA(words)
+#if defined(__GNUC__) && !defined(__clang__) && !defined(__CUDACC__)
+#define CNC_UNROLL(n) CNC_EXPANDED_PRAGMA(GCC unroll CNC_UNROLL_COUNT(n))
+#else
+#define CNC_UNROLL(n) CNC_EXPANDED_PRAGMA(unroll CNC_UNROLL_COUNT(n))
 #endif
 
 /* Before a plain `for` of a few independent iterations, their number a constant: they are the lanes

@@ -47,6 +47,18 @@ static char *ptx_of(const char *body)
     return binary.bytes;
 }
 
+/* With the count as the runtime spells a parameter's value. */
+START_TEST(a_loop_is_unrolled_as_often_as_asked)
+{
+    char *ptx = ptx_of("CNC_UNROLL((7UL)) for (int i = 0; i < (int)in[0]; i++) out[i] = 1;");
+    int stores = 0;
+    for (const char *at = ptx; (at = strstr(at, "st.global")); at++)
+        stores++;
+    ck_assert_int_ge(stores, 7);
+    free(ptx);
+}
+END_TEST
+
 START_TEST(inputs_are_read_as_constant_and_aligned)
 {
     char *ptx =
@@ -70,6 +82,7 @@ Suite *test_suite(void)
     Suite *suite = suite_create("NVRTC");
     TCase *tests = tcase_create("NVRTC");
     tcase_set_timeout(tests, 30);
+    tcase_add_test(tests, a_loop_is_unrolled_as_often_as_asked);
     tcase_add_test(tests, inputs_are_read_as_constant_and_aligned);
     tcase_add_test(tests, a_loop_may_advance_a_pointer);
     suite_add_tcase(suite, tests);

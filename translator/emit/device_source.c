@@ -212,7 +212,7 @@ const char *device_source(struct arena *arena, const struct graph *graph,
     if (!uses_devices(graph) || access(files->kernels, F_OK) != 0)
         return NULL;
 
-    struct device_text text = {.out.arena = arena, .files = files, .diag = diag};
+    struct device_text text = {.out.arena = arena, .files = files, .diag = diag, .graph = graph};
     EACH (include, graph->includes)
         if (!append_device_include(&text, graph->source->path, include))
             return NULL;

@@ -24,6 +24,7 @@ struct scanner {
     size_t long_at;  /* where that is in the output */
     bool after_fail; /* CNC_FAIL, whose parenthesis has not come yet */
     int fail_depth;  /* of brackets, within its arguments */
+    bool in_unroll;  /* from CNC_UNROLL to the next `)` */
 };
 
 static bool is_word_character(char c)
@@ -115,6 +116,22 @@ static void split_failure(struct scanner *s, size_t start)
     write_text(out, next, strlen(next));
 }
 
+/* A body sees a parameter as a variable, but a pragma needs its value. */
+static void unroll_by_value(struct scanner *s, size_t start)
+{
+    struct writer *out = &s->text->out;
+    const char *token = out->text + start;
+    s->in_unroll = strcmp(token, "CNC_UNROLL") == 0 || (s->in_unroll && *token != ')');
+    EACH (param, s->text->graph->params) {
+        if (s->in_unroll && param->choices.count && strcmp(token, param->name) == 0) {
+            const char *value = arena_printf(out->arena, "CNC_VALUE_OF_%s", param->name);
+            out->length = start;
+            write_text(out, value, strlen(value));
+            return;
+        }
+    }
+}
+
 static void copy_token(struct scanner *s)
 {
     struct device_text *text = s->text;
@@ -128,6 +145,7 @@ static void copy_token(struct scanner *s)
         table_set(text->out.arena, &text->identifiers,
                   arena_strndup(text->out.arena, token, strlen(token)), text);
     narrow_long_types(s, start);
+    unroll_by_value(s, start);
     split_failure(s, start);
 }
 

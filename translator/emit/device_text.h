@@ -6,11 +6,12 @@
 #include "translator/emit/device_source.h"
 #include "translator/graph/table.h"
 
-/* Set the first three fields and zero the rest. */
+/* Set the first four fields and zero the rest. */
 struct device_text {
     struct writer out;
     struct device_files *files;
     struct diag *diag;
+    const struct graph *graph;
     struct table known;       /* files, by their real paths */
     struct table identifiers; /* that the text uses */
 };

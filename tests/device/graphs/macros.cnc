@@ -1,6 +1,8 @@
 // Every step macro, in steps whose results macros.c checks against plain loops.
 $include "point.h";
 $param int n = 1000, parts = 5, height = 7, width = 45;
+$param int depth = 2;
+$tune depth in {1, 2, 4};
 $param float gain = 1.5;
 $param double offset = -0.25;
 $param int8_t tiny = -3;

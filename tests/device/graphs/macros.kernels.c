@@ -101,7 +101,7 @@ CNC_STEP(bump)
 CNC_STEP(compute)
 {
     int product = 1;
-    CNC_UNROLL(4)
+    CNC_UNROLL(depth)
     for (int i = 0; i < 4; i++)
         product *= primes[i];
 
