@@ -7,7 +7,6 @@ subdir('sched')
 subdir('device')
 subdir('dist')
 subdir('graph')
-subdir('tuning')
 subdir('program')
 
 libcnc_static = static_library('cnc', runtime_sources, step_library_sources,

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "runtime/graph/config.h"
-#include "runtime/tuning/entries.h"
-#include "runtime/tuning/trial.h"
+#include "runtime/graph/tuning/entries.h"
+#include "runtime/graph/tuning/trial.h"
 
 /* A copy that is never freed, so only one is made of each text. NULL if there is no memory. */
 static const char *keep_for_ever(const char *text)

@@ -10,10 +10,10 @@
 #include "runtime/graph/stall.h"
 #include "runtime/graph/stats.h"
 #include "runtime/graph/trace_file.h"
+#include "runtime/graph/tuning/entries.h"
 #include "runtime/profile/profile.h"
 #include "runtime/store/native.h"
 #include "runtime/store/reduction.h"
-#include "runtime/tuning/entries.h"
 
 enum { ROOM_FOR_STRIPS = 256 << 20 };
 

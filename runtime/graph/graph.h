@@ -3,7 +3,7 @@
 #define RUNTIME_GRAPH_GRAPH_H
 
 #include "runtime/device/devices.h"
-#include "runtime/tuning/trial.h"
+#include "runtime/graph/tuning/trial.h"
 
 struct cnc_graph {
     cnc_store store;

@@ -11,3 +11,4 @@ runtime_sources += files(
   'stats.c',
   'trace_file.c',
   'trail.c')
+subdir('tuning')

@@ -6,7 +6,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "runtime/tuning/protocol.h"
+#include "runtime/graph/tuning/protocol.h"
 
 #define OWN_CHECK_HINT "; if that is as it should be, use --own-check"
 

@@ -2,7 +2,7 @@
 #ifndef TRANSLATOR_COMMANDS_TUNE_TREE_H
 #define TRANSLATOR_COMMANDS_TUNE_TREE_H
 
-#include "runtime/tuning/protocol.h"
+#include "runtime/graph/tuning/protocol.h"
 #include "translator/base/writer.h"
 
 /* NULL, with the reason in `err`, on failure. */

@@ -1,4 +1,4 @@
-#include "runtime/tuning/machine.h"
+#include "runtime/graph/tuning/machine.h"
 
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
 /* G.tuning.yaml: the settings that `cnc tune` found, by machine, source and problem size. */
-#ifndef RUNTIME_TUNING_ENTRIES_H
-#define RUNTIME_TUNING_ENTRIES_H
+#ifndef RUNTIME_GRAPH_TUNING_ENTRIES_H
+#define RUNTIME_GRAPH_TUNING_ENTRIES_H
 
 #include <limits.h>
 

@@ -1,6 +1,6 @@
 /* The hardware that a graph may use, in words: one part of the key of a tuning entry. */
-#ifndef RUNTIME_TUNING_MACHINE_H
-#define RUNTIME_TUNING_MACHINE_H
+#ifndef RUNTIME_GRAPH_TUNING_MACHINE_H
+#define RUNTIME_GRAPH_TUNING_MACHINE_H
 
 #include "runtime/base/settings.h"
 #include "runtime/device/choice.h"

@@ -1,4 +1,4 @@
-#include "runtime/tuning/trial.h"
+#include "runtime/graph/tuning/trial.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -11,9 +11,9 @@
 #include "runtime/base/values.h"
 #include "runtime/graph/config.h"
 #include "runtime/graph/graph.h"
-#include "runtime/tuning/entries.h"
-#include "runtime/tuning/machine.h"
-#include "runtime/tuning/protocol.h"
+#include "runtime/graph/tuning/entries.h"
+#include "runtime/graph/tuning/machine.h"
+#include "runtime/graph/tuning/protocol.h"
 
 /* A program may have several graphs of one type, and they share the folder and the limit. */
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;

@@ -1,6 +1,6 @@
 /* A graph's part in a run that `cnc tune` has started: see protocol.h. */
-#ifndef RUNTIME_TUNING_TRIAL_H
-#define RUNTIME_TUNING_TRIAL_H
+#ifndef RUNTIME_GRAPH_TUNING_TRIAL_H
+#define RUNTIME_GRAPH_TUNING_TRIAL_H
 
 #include "runtime/base/settings.h"
 

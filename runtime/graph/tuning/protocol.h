@@ -8,8 +8,8 @@
  *     results    1 if they are wanted
  *
  * and libcnc answers in the files below. */
-#ifndef RUNTIME_TUNING_PROTOCOL_H
-#define RUNTIME_TUNING_PROTOCOL_H
+#ifndef RUNTIME_GRAPH_TUNING_PROTOCOL_H
+#define RUNTIME_GRAPH_TUNING_PROTOCOL_H
 
 #include "cnc/glue.h"
 #include "runtime/base/yaml.h"

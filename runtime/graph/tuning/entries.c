@@ -1,4 +1,4 @@
-#include "runtime/tuning/entries.h"
+#include "runtime/graph/tuning/entries.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -8,9 +8,9 @@
 #include "runtime/base/options.h"
 #include "runtime/base/values.h"
 #include "runtime/graph/config.h"
+#include "runtime/graph/tuning/machine.h"
+#include "runtime/graph/tuning/protocol.h"
 #include "runtime/store/store.h"
-#include "runtime/tuning/machine.h"
-#include "runtime/tuning/protocol.h"
 
 /* ---- Finding the file ---- */
 
