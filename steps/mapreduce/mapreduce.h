@@ -55,10 +55,10 @@ typedef struct cnc_mr_settings {
 typedef struct cnc_mr cnc_mr;
 struct cnc_graph_type;
 
-/* Either pointer may be NULL. The strings of `options` must last as long as the job. The result is
- * NULL only if there is no memory at all, and every function accepts that. */
-#define CNC_MR_OPEN(G, settings, options) \
-    cnc_mr_open(&G##_cnc_type, settings, options, sizeof(cnc_options))
+/* Takes the graph, the settings and the options. Either pointer may be NULL. The strings of
+ * `options` must last as long as the job. The result is NULL only if there is no memory at all, and
+ * every function accepts that. */
+#define CNC_MR_OPEN(G, ...) cnc_mr_open(&G##_cnc_type, __VA_ARGS__, sizeof(cnc_options))
 
 CNC_API cnc_mr *cnc_mr_open(const struct cnc_graph_type *type, const cnc_mr_settings *settings,
                             const cnc_options *options, size_t options_size);

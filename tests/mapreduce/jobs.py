@@ -145,7 +145,7 @@ class Text(JobTest):
                     self.assert_same(self.lines(name, paths), reference(files))
 
     def test_stringmatch_finds_every_place(self) -> None:
-        patterns = [b"a", b"a\ta", b"\0\0", "語".encode(), b"wx", b"w\tx", b"69\tv", b"a", b"absent"]
+        patterns = [b"a", b"a\ta", b"\0\0", "語".encode(), b"wx", b"w\tx", b"69\tv", b"a", b"none"]
         (self.folder / "patterns").write_bytes(b"\xef\xbb\xbf" + b"\r\n\n".join(patterns))
         for case, files in TEXTS.items():
             with self.subTest(case):
@@ -201,16 +201,35 @@ class Library(JobTest):
         paths = self.write([b"a:1\n", b"a:1\nbad\nb:2\n"])
         self.assert_refused("probe", ["1", "0", "0", "0", "0", *paths], "at byte 4 of input 1")
 
-    @cpu_only
-    def test_the_job_in_the_manual_builds_without_warnings(self) -> None:
+    def run_manual(self, stdin: bytes, changes: dict[str, str]) -> tuple[bytes, bytes]:
+        """The output and errors of the manual's job, which must build without warnings."""
         manual = (Path(__file__).parents[2] / "docs/mapreduce.md").read_text()
+        for old, new in changes.items():
+            manual = manual.replace(old, new)
         for name, text in re.findall(r"^// (words\.\S+)\n(.*?)^```", manual, re.M | re.S):
             (self.folder / name).write_text(text)
-        flags = {**os.environ, "CFLAGS": "-std=c11 -Wall -Wextra -Wpedantic -Werror"}
-        found = subprocess.check_output(
-            [CNC, "run", "words.cnc"], cwd=self.folder, env=flags, input=b"to be or not to be"
+        done = subprocess.run(
+            [CNC, "run", "words.cnc"],
+            cwd=self.folder,
+            env={**os.environ, "CFLAGS": "-std=c11 -Wall -Wextra -Wpedantic -Werror"},
+            input=stdin,
+            capture_output=True,
+            timeout=300,
+            check=False,
         )
-        self.assertEqual(found, b"be 2\nto 2\n")
+        return done.stdout, done.stderr
+
+    @cpu_only
+    def test_the_job_in_the_manual_works(self) -> None:
+        self.assertEqual(self.run_manual(b"to be or not to be", {}), (b"be 2\nto 2\n", b""))
+
+    @cpu_only
+    def test_records_from_a_pipe_must_be_whole(self) -> None:
+        settings = ".record_bytes = 3, .chunk_bytes = 7, .order"
+        changes = {"MR_WORDS": "MR_RECORDS", ".order": settings}
+        self.assertEqual(self.run_manual(b"a b" * 9999, changes), (b"a b 9999\n", b""))
+        message = b"standard input ends with 2 bytes of a record that needs 3\n"
+        self.assertEqual(self.run_manual(b"a b" * 9 + b"cd", changes), (b"", message))
 
     @cpu_only
     def test_senseless_settings_are_refused(self) -> None:
