@@ -50,9 +50,12 @@ static cnc_device *start_device(cnc_devices *devices, const cnc_device_id *id, c
     pthread_mutex_init(&device->lock, NULL);
     pthread_cond_init(&device->rouse, NULL);
     pthread_cond_init(&device->settled, NULL);
-    if (equip(device) && cnc_thread_start(&device->thread, cnc_drive, device) == 0)
+    if (!equip(device))
+        cnc_fail(err, CNC_ERR_MEMORY, "no memory for %s", id->name);
+    else if (cnc_thread_start(&device->thread, cnc_drive, device) != 0)
+        cnc_fail(err, CNC_ERR_SYSTEM, "the thread for %s would not start", id->name);
+    else
         return device;
-    cnc_fail(err, CNC_ERR_SYSTEM, "the thread for %s would not start", id->name);
     free_device(device);
     return NULL;
 }

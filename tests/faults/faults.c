@@ -142,6 +142,7 @@ static int fail_each(call_kind kind, bool for_good, long stride)
         if (!failed_function())
             break;
     }
+    plan_failure(kind, -1, false);
     printf("%ld %ss failed %s: %d problems\n", tried, names[kind], for_good ? "for good" : "once",
            problems);
     fflush(stdout);

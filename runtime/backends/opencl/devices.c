@@ -42,38 +42,52 @@ cl_device_id opencl_device(int index)
     return devices[index];
 }
 
+/* A device that is being described, and the first error that it gave. */
+struct inquiry {
+    cl_device_id id;
+    cl_int code;
+};
+
+/* Returns the size of the answer. */
+static size_t ask(struct inquiry *device, cl_device_info name, void *value, size_t room)
+{
+    size_t size = 0;
+    if (device->code == CL_SUCCESS)
+        device->code = clGetDeviceInfo(device->id, name, room, value, &size);
+    return size;
+}
+
 /* Of a property that has 32 or 64 bits. */
-static uint64_t number(cl_device_id device, cl_device_info name)
+static uint64_t number(struct inquiry *device, cl_device_info name)
 {
     union {
         uint32_t narrow;
         uint64_t wide;
     } value = {.wide = 0};
-    size_t size = 0;
-    clGetDeviceInfo(device, name, sizeof value, &value, &size);
+    size_t size = ask(device, name, &value, sizeof value);
     return size == sizeof value.narrow ? value.narrow : value.wide;
 }
 
-static void append(char *text, size_t size, const char *separator, cl_device_id device,
+static void append(char *text, size_t size, const char *separator, struct inquiry *device,
                    cl_device_info name)
 {
     char value[1024] = "";
     size_t used = strlen(text);
-    clGetDeviceInfo(device, name, sizeof value - 1, value, NULL);
+    ask(device, name, value, sizeof value - 1);
     snprintf(text + used, size - used, "%s%s", separator, value);
 }
 
-static int max_threads(cl_device_id device)
+static int max_threads(struct inquiry *device)
 {
     size_t sides[16] = {0}, most = number(device, CL_DEVICE_MAX_WORK_GROUP_SIZE);
-    clGetDeviceInfo(device, CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof sides, sides, NULL);
+    ask(device, CL_DEVICE_MAX_WORK_ITEM_SIZES, sides, sizeof sides);
     if (sides[0] && sides[0] < most)
         most = sides[0];
     return most < 1024 ? (int)most : 1024;
 }
 
 /* On a CPU each work item would copy them. */
-static int carried_words(cl_device_id device, bool is_gpu)
+static int carried_words(struct inquiry *device, bool is_gpu)
 {
     int64_t words = (int64_t)number(device, CL_DEVICE_MAX_PARAMETER_SIZE) / 8 - 2 * SLABS - 16;
     if (!is_gpu || words < 1)
@@ -83,7 +97,7 @@ static int carried_words(cl_device_id device, bool is_gpu)
 
 cnc_status opencl_describe(int index, cnc_device_info *info, cnc_error *err)
 {
-    cl_device_id device = devices[index];
+    struct inquiry *device = &(struct inquiry){devices[index], CL_SUCCESS};
     bool is_gpu = number(device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU;
     *info = (cnc_device_info){
         .is_gpu = is_gpu,
@@ -101,7 +115,12 @@ cnc_status opencl_describe(int index, cnc_device_info *info, cnc_error *err)
     append(info->compiler, sizeof info->compiler, "", device, CL_DEVICE_VERSION);
     append(info->compiler, sizeof info->compiler, ", driver ", device, CL_DRIVER_VERSION);
 
-    if (!number(device, CL_DEVICE_AVAILABLE) || !number(device, CL_DEVICE_COMPILER_AVAILABLE))
+    bool is_usable =
+        number(device, CL_DEVICE_AVAILABLE) && number(device, CL_DEVICE_COMPILER_AVAILABLE);
+    if (device->code != CL_SUCCESS)
+        return cnc_fail(err, CNC_ERR_UNAVAILABLE, "clGetDeviceInfo gave an error (%d)",
+                        device->code);
+    if (!is_usable)
         return cnc_fail(err, CNC_ERR_UNAVAILABLE, "%s is in use or has no compiler", info->model);
     return CNC_OK;
 }
