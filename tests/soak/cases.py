@@ -27,12 +27,13 @@ def make_case(graph: Graph, sizes: dict[str, int]) -> Case:
 
 def random_cases(graph: Graph, seed: int, count: int) -> list[Case]:
     dice = random.Random(seed)
+    width = dice.choice([0, 1, 2, 2, 5, 5, 70])  # only one, since a device compiles for each
     cases = []
     for fault in [0] * count + [1, 2, 3] * bool(graph.mutated):
         sizes = {
             "n": dice.choice([0, 1, 2, 3, 5, 8, 13]),
             "m": dice.choice([0, 1, 2, 3, 4, 7]),
-            "w": dice.choice([0, 1, 2, 5, 70]),
+            "w": width,
             "big": 3,
             "fault": fault,
         }
@@ -40,7 +41,7 @@ def random_cases(graph: Graph, seed: int, count: int) -> list[Case]:
 
     # One more has strips, and keys on several pages.
     largest = max(cases[:count], key=lambda case: case.outcome.steps)
-    larger = {"w": 3, "big": dice.randint(1024, 1200)}
+    larger = {"big": dice.randint(1024, 1200)}
     if largest.outcome.steps < ROOMY_STEPS:
         larger["n"] = 4 * largest.sizes["n"] + 1
     return [*cases, make_case(graph, largest.sizes | larger)]

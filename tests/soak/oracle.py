@@ -4,6 +4,7 @@ frees nothing, and shares no code with the runtime or the translator."""
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 
 from expressions import Scope, evaluate
 from model import KEY_NAMES, WORD, Graph, Items, Key, Reference, Step, Tags, mix
@@ -56,6 +57,7 @@ class Interpreter:
         self.waiting: defaultdict[Item, list[tuple[Step, Key]]] = defaultdict(list)
         self.reads: Counter[Item] = Counter()
         self.steps = 0
+        self.inputs_of = cache(self.evaluate_inputs)
 
     def of_key(self, text: str, key: Key) -> int:
         return evaluate(text, self.sizes | dict(zip(KEY_NAMES, key)))
@@ -90,21 +92,26 @@ class Interpreter:
         for tag in present(reference, scope):
             if (tags, tag) not in self.tags:
                 self.tags.add((tags, tag))
-                self.ready += [(step, tag) for step in self.graph.steps if step.tags is tags]
+                for step in self.graph.steps:
+                    if step.tags is tags:
+                        self.ready.append((step, tag))
+                        self.reads.update(self.wanted_by(step, tag))
 
-    def inputs_of(self, step: Step, tag: Key) -> list[list[Item | None]]:
+    def evaluate_inputs(self, step: Step, tag: Key) -> list[list[Item | None]]:
         scope = self.sizes | dict(zip(step.tag, tag))
         arms = [reference.resolve(scope) for reference in step.inputs]
         return [[None if k is None else (arm.items, k) for k in arm.keys(scope)] for arm in arms]
 
+    def wanted_by(self, step: Step, tag: Key) -> list[Item]:
+        return [item for binding in self.inputs_of(step, tag) for item in binding if item]
+
     def try_to_run(self, step: Step, tag: Key) -> None:
-        inputs = self.inputs_of(step, tag)
-        wanted = [item for binding in inputs for item in binding if item]
+        wanted = self.wanted_by(step, tag)
         if absent := next((item for item in wanted if item not in self.store), None):
             self.waiting[absent].append((step, tag))
             return
-        self.reads.update(wanted)
         self.steps += 1
+        inputs = self.inputs_of(step, tag)
         values = [[item and self.store[item] for item in binding] for binding in inputs]
         self.run(step, tag, dict(zip(step.inputs, values)))
 
@@ -154,9 +161,7 @@ class Interpreter:
             item
             for instances in self.waiting.values()
             for step, tag in instances
-            for binding in self.inputs_of(step, tag)
-            for item in binding
-            if item
+            for item in self.wanted_by(step, tag)
         }
         most_reads: Counter[str] = Counter()
         for (items, _), reads in self.reads.items():
