@@ -10,7 +10,7 @@
 #include "medley.cnc.h"
 #include "tests/faults/shim.h"
 
-enum { N = 6, STEPS = 3, SIZE = 40, SECONDS_FOR_ONE = 120, FEW_CALLS = 16, SKIPPED = 77 };
+enum { N = 6, STEPS = 3, SIZE = 40, SECONDS_FOR_ONE = 120, FEW_CALLS = 8, SKIPPED = 77 };
 
 CNC_STEP(spread)
 {

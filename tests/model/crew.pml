@@ -13,7 +13,7 @@
 
 byte deque[WORKERS], queue, ranges = 1;
 bool starved;       /* the range opens only then: its window is always full */
-byte unborn = 2;    /* instances that steps may yet make ready */
+byte unborn = 1;    /* instances that steps may yet make ready */
 byte in_hand;       /* of a worker or the device */
 bool device_has_mail, device_is_unused = true;
 

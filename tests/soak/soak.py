@@ -25,19 +25,20 @@ CNC = os.environ.get("CNC", "cnc")
 TIME_LIMIT = 300
 FORMS: dict[str, list[str]] = {"planned": [], "no-plan": ["--no-plan"]}
 
-# Each group has settings, under each of which both forms of a program are run.
+# Each group has settings, under each of which both forms of a program are run. Beside a device, more
+# workers give its thread helpers.
 GROUPS = {
     "cpu": [f"CNC_WORKERS={n}" for n in (1, 2, 3, 8)] + ["CNC_WORKERS=4 CNC_CHECK=1"],
     "opencl": [
-        "CNC_DEVICES=opencl",
+        "CNC_DEVICES=opencl CNC_WORKERS=8",
         "CNC_DEVICES=cpu,opencl CNC_CHECK=1",
-        "CNC_DEVICES=opencl CNC_DEVICE_MEMORY=16K",
+        "CNC_DEVICES=opencl CNC_DEVICE_MEMORY=16K CNC_WORKERS=4",
         "CNC_DEVICES=opencl:0,opencl:1",
     ],
     "cuda": [
-        "CNC_DEVICES=cuda",
+        "CNC_DEVICES=cuda CNC_WORKERS=8",
         "CNC_DEVICES=cpu,cuda CNC_CHECK=1",
-        "CNC_DEVICES=cuda CNC_DEVICE_MEMORY=16K",
+        "CNC_DEVICES=cuda CNC_DEVICE_MEMORY=16K CNC_WORKERS=4",
     ],
     "openmp": ["CNC_DEVICES=openmp"],
     "mpi": ["RANKS=2 CNC_WORKERS=2", "RANKS=3 CNC_WORKERS=1"],
