@@ -38,6 +38,10 @@ typedef struct cnc_worker {
     /* It attends to a chore after each instance, except that a few very short ones go together. */
     int unattended, chore_gap, chore_step;
     double attended_at;
+
+    bool stands_aside; /* before its next search */
+    double aside;      /* for this long, or 0 */
+    double opens_ahead_until;
 } cnc_worker;
 
 /* What a step's instances have been seen to do. */
@@ -109,6 +113,10 @@ bool cnc_worker_look(cnc_worker *worker, cnc_instance **stolen);
 void cnc_worker_attend(cnc_worker *worker, int step);
 /* chore.c: the rest of cnc_worker_search, where there is a chore. */
 bool cnc_worker_search_with_chore(cnc_worker *worker, cnc_instance **stolen);
+
+/* search.c: for a worker whose last chunk only waits. Very short steps run faster where they were
+ * opened, so it may do best to leave them to the workers that are ahead. */
+bool cnc_worker_should_stand_aside(cnc_worker *worker);
 
 /* pace.c: before an instance of that step, if the worker's meter has reported since the last. */
 void cnc_worker_pace(cnc_worker *worker, int next_step);

@@ -14,6 +14,8 @@
 #define MOST_PATIENCE 32e-6
 #define SEARCH_SECONDS 100e-6
 #define NAP_SECONDS 200e-6
+#define VERY_SHORT_SECONDS 300e-9 /* of a step, runtime included */
+#define LONGEST_ASIDE 3e-3
 #define LONGEST_SLEEP 20e-3  /* while ranges are held back, as nobody says when they are not */
 #define LONG_RUN_SECONDS 0.1 /* before it pays to learn the topology */
 
@@ -136,6 +138,33 @@ static void sleep_beside_ranges(cnc_sched *sched, double seconds)
         cnc_crew_widen_window(sched);
 }
 
+bool cnc_worker_should_stand_aside(cnc_worker *worker)
+{
+    const cnc_sched *sched = worker->sched;
+    bool others_work = (uint32_t)sched->busy > 1 && !sched->chore && !sched->offload;
+    worker->stands_aside = others_work && worker->opened_at > worker->opens_ahead_until;
+    return worker->stands_aside;
+}
+
+/* Naps, and times the steps of the others meanwhile. While those are very short it naps longer each
+ * time; once they are not, it opens ahead for a while. */
+static void stand_aside(cnc_worker *worker)
+{
+    cnc_sched *sched = worker->sched;
+    worker->stands_aside = false;
+    double nap = worker->aside > 0 ? worker->aside : NAP_SECONDS;
+    double start = cnc_now();
+    int64_t before = cnc_store_all_finished(sched->store);
+    cnc_crew_nap(sched, nap);
+    double now = cnc_now();
+    double steps = (double)(cnc_store_all_finished(sched->store) - before);
+
+    bool very_short = now - start < VERY_SHORT_SECONDS * steps;
+    worker->aside = very_short && nap < LONGEST_ASIDE ? 2 * nap : very_short ? nap : 0;
+    if (!very_short) /* the longer the run, the less often it looks again */
+        worker->opens_ahead_until = now + (now - sched->started_at);
+}
+
 bool cnc_worker_search(cnc_worker *worker, cnc_instance **stolen)
 {
     cnc_sched *sched = worker->sched;
@@ -145,6 +174,9 @@ bool cnc_worker_search(cnc_worker *worker, cnc_instance **stolen)
         cnc_learn_topology();
     if (sched->chore)
         return cnc_worker_search_with_chore(worker, stolen);
+
+    if (worker->stands_aside)
+        stand_aside(worker);
 
     double sleep = NAP_SECONDS;
     for (finding found; (found = search_awake(worker, stolen)) != WORK;) {

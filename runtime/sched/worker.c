@@ -85,7 +85,8 @@ static cnc_instance *next_in_store(cnc_worker *worker)
     if (!next && (next = cnc_deque_pop(&worker->deque)))
         return next;
     while (!next && !cnc_store_failed(sched->store) && open_chunk(worker))
-        next = keep_one(worker);
+        if (!(next = keep_one(worker)) && cnc_worker_should_stand_aside(worker))
+            break;
     if (next && (sched->queue.count > 0 || sched->intake.count > 0))
         cnc_crew_advertise(sched);
     return next;
