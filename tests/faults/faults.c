@@ -164,12 +164,12 @@ int main(int argc, char **argv)
     int problems = status != CNC_OK;
     if (problems)
         fprintf(stderr, "with no failure: %s\n", message);
-    call_kind last = strcmp(options.devices, "cpu") == 0 ? FILE_CALL : DEVICE_CALL;
+    call_kind last = strcmp(argv[1], "cpu") == 0 ? FILE_CALL : DEVICE_CALL;
     for (call_kind kind = ALLOCATION; status == CNC_OK && kind <= last; kind++)
         problems += fail_each(kind, false, stride) + fail_each(kind, true, stride);
 
-    unlink(options.stats);
-    unlink(options.trace);
+    unlink("stats.json");
+    unlink("trace.json");
     problems += chdir("..") != 0 || rmdir(folder) != 0;
     return status == CNC_ERR_UNAVAILABLE ? SKIPPED : problems > 0;
 }

@@ -1,5 +1,5 @@
 """Makes a graph from a seed. It is valid for all sizes, because a step reads only keys of earlier
-collections that are known to be put, and keys of its own outputs that come before its tag."""
+collections that are known to be put, and its own outputs on one side of its tag."""
 
 import random
 from dataclasses import dataclass, replace
@@ -65,6 +65,7 @@ class Generator(random.Random):
         self.keys: dict[Items, Domain] = {}
         self.tags: dict[Step, Domain] = {}
         self.simple: set[Tags] = set()  # one box from env, so contributions can be counted
+        self.backward: set[Step] = set()
         self.is_regular = self.chance(0.5)  # so that the analysis plans and frees nearly all
 
     def chance(self, probability: float) -> bool:
@@ -229,11 +230,16 @@ class Generator(random.Random):
         step.inputs.append(reference)
 
     def add_recurrence(self, step: Step, output: Reference) -> Reference:
-        """Reads what a neighbour with a lower tag puts."""
+        """Reads what a neighbour puts. Going backwards makes instances wait for those that open
+        later, which on a long axis is more than the scheduler lets wait at first."""
         domain = self.tags[step]
-        at = self.randrange(len(step.tag) - domain.is_long) if domain.is_exact else 0
-        before = [f"{v} - 1" if a == at else v for a, v in enumerate(step.tag)]
-        when = all_of(f"{step.tag[at]} > {domain.axes[at].first}", domain.condition(list(before)))
+        is_backward = step in self.backward
+        choices = len(step.tag) - (domain.is_long and not is_backward)
+        at = self.randrange(choices) if domain.is_exact else 0
+        before = [
+            plus(v, 1 if is_backward else -1) if a == at else v for a, v in enumerate(step.tag)
+        ]
+        when = all_of(domain.axes[at].holds(before[at]), domain.condition(list(before)))
         components: list[str | Range] = [
             c.replace(step.tag[at], f"({before[at]})") if isinstance(c, str) else c
             for c in output.components
@@ -303,9 +309,10 @@ class Generator(random.Random):
         output.is_open = output.items.shape == "open" or (
             may_be_open and bool(key) and self.chance(0.15)
         )
-        if may_recur and not when and len(step.tag) > domain.is_long and self.chance(0.5):
+        fixed_axes = domain.is_long and step not in self.backward
+        if may_recur and not when and len(step.tag) > fixed_axes and self.chance(0.5):
             old = self.add_recurrence(step, output)
-            if domain.is_exact and not domain.only and self.chance(0.6):
+            if domain.is_exact and not (domain.only or step in self.backward) and self.chance(0.6):
                 self.add_boundary(step, old)
             if "k0" not in output.items.length and self.chance(0.5):
                 self.update(step, output, old)
@@ -374,6 +381,8 @@ class Generator(random.Random):
             )
         step.tags.arity = len(domain.axes)
         self.tags[step] = domain
+        if way != "loop" and self.chance(0.25):
+            self.backward.add(step)
         self.add_relations(step, may_recur=domain.is_exact or way == "loop")
         if way == "loop":
             self.continue_loop(step)

@@ -1,5 +1,5 @@
 # A few seeds in each group of configurations. `./dev soak` goes on from there.
-foreach group, seeds : {'cpu': ['0', '3'], 'opencl': ['19', '1'], 'cuda': ['19', '1']}
+foreach group, seeds : {'cpu': ['7', '3'], 'opencl': ['18', '1'], 'cuda': ['18', '1']}
   test('random graphs on ' + group, python,
     args: [files('soak.py'), group, '--first', seeds[0], '--graphs', seeds[1]],
     env: program_environment,
