@@ -136,25 +136,33 @@ static void explain_unprescribed(const report *r, const cnc_subject *writer)
     }
 }
 
-static void explain_candidates(const report *r, const cnc_subject *item)
+static void explain_unchosen(const report *r, const cnc_subject *writer)
 {
+    bool ran = r->type->steps[writer->collection].count && !not_run(r->host, writer->collection);
+    cnc_explain(r->text, "\n  %s could have put it, but its condition was false%s",
+                step_name(r, writer).text, ran ? "" : " or it never ran");
+}
+
+static void explain_candidates(const report *r, const cnc_subject *item, bool from_host)
+{
+    bool is_reduction = r->type->items[item->collection].combine;
     int shown = 0;
     for (int s = 0; s < r->type->step_count && shown < SHOWN_STEPS; s++) {
         if (!cnc_indices_have(r->type->steps[s].items_written, item->collection))
             continue;
         int64_t ran = cnc_ranks_total(r->host->store, cnc_store_finished(r->host->store, s));
         int64_t left = not_run(r->host, s);
-        cnc_explain(r->text, "\n  %s puts items of %s, but ",
-                    cnc_step_name(&r->type->steps[s], NULL).text,
+        cnc_explain(r->text, "\n  %s %s %s", cnc_step_name(&r->type->steps[s], NULL).text,
+                    is_reduction ? "contributes to" : "puts items of",
                     cnc_item_name(&r->type->items[item->collection], NULL).text);
         if (ran == 0 && left == 0)
-            cnc_explain(r->text, "was never prescribed");
+            cnc_explain(r->text, ", but was never prescribed");
         else
-            cnc_explain(r->text, "not this one: %" PRId64 " ran, and %" PRId64 " did not", ran,
-                        left);
+            cnc_explain(r->text, "%s: %" PRId64 " ran, and %" PRId64 " did not",
+                        is_reduction ? "" : ", but not this one", ran, left);
         shown++;
     }
-    if (shown == 0)
+    if (shown == 0 && !from_host)
         cnc_explain(r->text, "\n  no step puts items of %s",
                     cnc_item_name(&r->type->items[item->collection], NULL).text);
 }
@@ -178,11 +186,9 @@ static void explain_root(const report *r, const cnc_trail *trail)
     if (trail->cause == CNC_NOT_PRESCRIBED)
         explain_unprescribed(r, &trail->writer);
     else if (trail->cause == CNC_NOT_CHOSEN)
-        cnc_explain(r->text,
-                    "\n  %s could have put it, but its condition was false or it never ran",
-                    step_name(r, &trail->writer).text);
+        explain_unchosen(r, &trail->writer);
     else if (!from_host || !type->list_host_keys)
-        explain_candidates(r, item);
+        explain_candidates(r, item, from_host);
 }
 
 static void explain_link(const report *r, const cnc_link *link, const char *opening)

@@ -19,6 +19,7 @@ typedef struct missing {
     int64_t visit;        /* its place on the trail, from 1 */
     struct missing *from; /* the item before it there, */
     cnc_entry *by;        /* and the instance that leads to that one and waits for this */
+    bool guessed;         /* the item after it is only what a possible writer waits for */
 } missing;
 
 typedef struct search {
@@ -209,6 +210,7 @@ static missing *step_back(search *s, missing *item, cnc_entry **by, cnc_trail *t
 
     waiter *blocked = item->writer ? item->writer : find_suspect(s, items, step);
     if (blocked) {
+        item->guessed = !item->writer && !writer;
         *by = &blocked->entry;
         return (missing *)blocked->awaits;
     }
@@ -218,6 +220,30 @@ static missing *step_back(search *s, missing *item, cnc_entry **by, cnc_trail *t
 }
 
 /* ---- The whole trail ---- */
+
+/* Whether an instance that may put the item by an open relation has its key for a tag, and waits.
+ */
+static bool namesake_waits(search *s, const missing *item)
+{
+    const int64_t *key = item->entry.key;
+    for (int step = 0; step < s->type->step_count; step++) {
+        const cnc_step_type *type = &s->type->steps[step];
+        if (type->has_open_relations && cnc_indices_have(type->items_written, (int)key[0]) &&
+            type->arity == item->entry.arity - 1 &&
+            entry_for(s, &s->waiters, 0, step, key + 1, type->arity))
+            return true;
+    }
+    return false;
+}
+
+/* In a loop of steps with open relations, guesses lead past the root to what it holds up. */
+static missing *undo_guesses(search *s, missing *item)
+{
+    missing *root = item;
+    while (namesake_waits(s, root) && root->from && root->from->guessed)
+        root = root->from;
+    return namesake_waits(s, root) ? item : root;
+}
 
 static void follow(search *s, missing *item, cnc_trail *trail)
 {
@@ -229,6 +255,7 @@ static void follow(search *s, missing *item, cnc_trail *trail)
         cnc_entry *by = NULL;
         missing *next = step_back(s, item, &by, trail);
         if (!next) {
+            item = trail->cause == CNC_NO_WRITER ? undo_guesses(s, item) : item;
             trail->length = item->visit;
             break;
         }

@@ -16,7 +16,7 @@ portable_cases = [
   'updates',
   'wavefront',
 ]
-host_cases = ['classic', 'open', 'promises']
+host_cases = ['classic', 'open', 'promises', 'stalls']
 
 run_cases = find_program('run.sh')
 e2e_environment = cnc_environment + {'XDG_CACHE_HOME': meson.current_build_dir() / 'cache'}
