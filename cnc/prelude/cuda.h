@@ -22,12 +22,20 @@ typedef unsigned int uint32_t;
 #define DBL_MAX 0x1.fffffffffffffp1023
 #define DBL_MIN 0x1p-1022
 #define DBL_EPSILON 0x1p-52
+#define isgreater(a, b) ((a) > (b))
+#define isgreaterequal(a, b) ((a) >= (b))
+#define isless(a, b) ((a) < (b))
+#define islessequal(a, b) ((a) <= (b))
+#define islessgreater(a, b) (fabs((a) - (b)) > 0)
+#define isunordered(a, b) (isnan((double)(a)) | isnan((double)(b)))
 
 #define CNC_HAS_DOUBLE 1
 #define CNC_INLINE static __device__ __forceinline__
 #define CNC_OVERLOAD CNC_INLINE
 #define CNC_FUNC static __device__ inline
 #define CNC_CONST static const
+#define CNC_OUTER
+#define CNC_INNER static
 #define CNC_GLOBAL
 #define CNC_LOCAL
 #define CNC_RESTRICT __restrict__
@@ -37,6 +45,10 @@ typedef unsigned int uint32_t;
 #define CNC_BITS_OF(real) ((uint64_t)__double_as_longlong(real))
 
 typedef const char *cnc_string;
+
+/* The type of a compound literal, which C++ writes as one word and without parentheses. */
+template <typename T> using cnc_same = T;
+#define CNC_LITERAL(T) cnc_same<T>
 
 /* So that a helper may have the name of one of CUDA's functions. */
 #define CNC_BEGIN_STEP_CODE \

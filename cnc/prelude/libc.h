@@ -13,6 +13,17 @@ typedef long intptr_t;
 typedef unsigned long uintptr_t;
 #endif
 
+#define CNC_DEFINE_WIDTH(bits, fast) \
+    typedef int##bits##_t int_least##bits##_t; \
+    typedef uint##bits##_t uint_least##bits##_t; \
+    typedef int##fast##_t int_fast##bits##_t; \
+    typedef uint##fast##_t uint_fast##bits##_t;
+
+CNC_DEFINE_WIDTH(8, 8)
+CNC_DEFINE_WIDTH(16, 64)
+CNC_DEFINE_WIDTH(32, 64)
+CNC_DEFINE_WIDTH(64, 64)
+
 #define INT8_MAX 127
 #define INT16_MAX 32767
 #define INT32_MAX 2147483647
@@ -29,10 +40,19 @@ typedef unsigned long uintptr_t;
 #define LLONG_MAX INT64_MAX
 #define LLONG_MIN INT64_MIN
 #define ULLONG_MAX UINT64_MAX
+#define INTMAX_MAX INT64_MAX
+#define INTMAX_MIN INT64_MIN
+#define UINTMAX_MAX UINT64_MAX
+#define INT8_C(value) value
+#define UINT8_C(value) value
+#define INT16_C(value) value
+#define UINT16_C(value) value
 #define INT32_C(value) value
 #define UINT32_C(value) value##U
 #define INT64_C(value) value##L
 #define UINT64_C(value) value##UL
+#define INTMAX_C(value) value##L
+#define UINTMAX_C(value) value##UL
 
 #ifndef NULL
 #define NULL 0
@@ -92,6 +112,29 @@ typedef float cnc_real;
 CNC_MATH(CNC_REAL_1, CNC_REAL_2)
 CNC_INLINE cnc_real cnc_fma(cnc_real x, cnc_real y, cnc_real z) { return fma(x, y, z); }
 CNC_INLINE cnc_real cnc_ldexp(cnc_real x, int power) { return ldexp(x, power); }
+
+#ifndef FP_NORMAL
+enum { FP_NAN, FP_INFINITE, FP_ZERO, FP_SUBNORMAL, FP_NORMAL };
+#endif
+
+CNC_INLINE int cnc_classify(cnc_real x, bool is_float)
+{
+#ifdef CNC_HAS_DOUBLE
+    const cnc_real least = is_float ? FLT_MIN : DBL_MIN;
+#else
+    const cnc_real least = FLT_MIN;
+#endif
+    if (isnan(x) || isinf(x))
+        return isnan(x) ? FP_NAN : FP_INFINITE;
+    return x == 0 ? FP_ZERO : fabs(x) < least ? FP_SUBNORMAL : FP_NORMAL;
+}
+
+#undef isnormal
+#undef nan
+#define fpclassify(x) cnc_classify(x, sizeof(x) == sizeof(float))
+#define isnormal(x) (fpclassify(x) == FP_NORMAL)
+#define nan(payload) ((cnc_real)NAN)
+#define nanf(payload) NAN
 
 #ifndef __CUDACC__
 #define CNC_FLOAT_1(name) CNC_OVERLOAD float name##f(float x) { return name(x); }

@@ -19,6 +19,9 @@ typedef unsigned int uint32_t;
 #define CNC_OVERLOAD CNC_INLINE __attribute__((overloadable))
 #define CNC_FUNC static inline
 #define CNC_CONST static __constant const
+#define CNC_OUTER __constant /* before a constant outside the functions */
+#define CNC_INNER            /* for `static` on one inside */
+#define CNC_LITERAL(T) (T)
 #define CNC_GLOBAL __global
 #define CNC_LOCAL __local
 #define CNC_RESTRICT restrict

@@ -2,6 +2,7 @@ portable_cases = [
   'api',
   'cnc_cuda',
   'converge',
+  'dialect',
   'domains',
   'expressions',
   'faults',

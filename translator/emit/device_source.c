@@ -198,6 +198,33 @@ static void emit_kernel(struct writer *w, const struct step *step)
     line(w, "    %s", head);
 }
 
+/* ---- Names that C leaves to the user, and a device's language does not ---- */
+
+static const char *const cuda_keywords[] = {
+    "catch",   "class",     "concept", "delete",   "explicit", "export", "friend", "mutable", "new",
+    "private", "protected", "public",  "requires", "this",     "throw",  "try",    "virtual", NULL};
+static const char *const opencl_keywords[] = {"constant", "generic", "global",  "half", "kernel",
+                                              "local",    "pipe",    "private", NULL};
+
+static void emit_renamings(struct writer *w, const char *const *words, const struct table *used)
+{
+    for (; *words; words++)
+        if (table_find(used, *words))
+            line(w, "#undef %s\n#define %s cnc_own_%s", *words, *words, *words);
+}
+
+static void free_keywords(struct writer *w, const struct table *used)
+{
+    line(w, "#define register");
+    line(w, "#ifdef __CUDACC__");
+    emit_renamings(w, cuda_keywords, used);
+    line(w, "#else");
+    emit_renamings(w, opencl_keywords, used);
+    line(w, "#endif");
+}
+
+/* ---- The whole text ---- */
+
 static bool uses_devices(const struct graph *graph)
 {
     EACH (step, graph->steps)
@@ -224,6 +251,7 @@ const char *device_source(struct arena *arena, const struct graph *graph,
     EACH (step, graph->steps)
         if (step->portable)
             emit_kernel(&w, step);
+    free_keywords(&w, &text.identifiers);
     line(&w, "CNC_BEGIN_STEP_CODE");
     write_text(&w, text.out.text, text.out.length);
     line(&w, "CNC_END_STEP_CODE");

@@ -24,7 +24,12 @@ struct scanner {
     size_t long_at;  /* where that is in the output */
     bool after_fail; /* CNC_FAIL, whose parenthesis has not come yet */
     int fail_depth;  /* of brackets, within its arguments */
-    bool in_unroll;  /* from CNC_UNROLL to the next `)` */
+    int braces;      /* that are open */
+    char previous;   /* how the last token starts, but for comments and directives; or 0 */
+    bool after_name; /* to which a parenthesis would belong */
+    bool after_define;
+    bool in_directive, indented; /* of the line */
+    bool in_unroll;              /* from CNC_UNROLL to the next `)` */
 };
 
 static bool is_word_character(char c)
@@ -98,10 +103,9 @@ static void narrow_long_types(struct scanner *s, size_t start)
 }
 
 /* Gives each argument of CNC_FAIL a macro of its own: see cnc/prelude/step.h. */
-static void split_failure(struct scanner *s, size_t start)
+static void split_failure(struct scanner *s, size_t start, char first)
 {
     struct writer *out = &s->text->out;
-    char first = out->text[start];
     if (s->fail_depth == 0) {
         s->fail_depth = s->after_fail && first == '(';
         if (!isspace((unsigned char)first))
@@ -132,13 +136,88 @@ static void unroll_by_value(struct scanner *s, size_t start)
     }
 }
 
+static bool is_blank(const char *token)
+{
+    return isspace((unsigned char)*token) || *token == '\\' || starts_with(token, "//") ||
+           starts_with(token, "/*");
+}
+
+static const char *next_token(const char *at)
+{
+    for (at = end_of_token(at); is_blank(at);)
+        at = end_of_token(at);
+    return at;
+}
+
+static bool is_word(const char *token, const char *word)
+{
+    return starts_with(token, word) && !is_word_character(token[strlen(word)]);
+}
+
+/* Whether the declaration at `at` gives a value to a constant that is no pointer. */
+static bool defines_constant(const char *at)
+{
+    bool is_constant = false;
+    for (int brackets = 0; *at && (brackets || !strchr("=(*;{}", *at)); at = next_token(at)) {
+        if (is_word(at, "__constant"))
+            return false;
+        brackets += (*at == '[') - (*at == ']');
+        is_constant |= is_word(at, "const") || is_word(at, "CNC_CONST");
+    }
+    return is_constant && *at == '=';
+}
+
+/* OpenCL C wants a constant outside the functions in a memory of its own, and has no `static`
+ * inside them. Returns what stands for the token at `s->at`, or NULL. The layout must agree with
+ * the count of braces, which a macro or the arms of an #if can upset. */
+static const char *place_constant(const struct scanner *s)
+{
+    bool is_static = is_word(s->at, "static"), is_marked = is_word(s->at, "CNC_CONST");
+    if (s->in_directive || !strchr(";{}", s->previous) ||
+        !(is_static || is_marked || is_word(s->at, "const")) || !defines_constant(s->at))
+        return NULL;
+    if (s->braces == 0)
+        return is_marked || s->indented ? NULL : is_static ? "CNC_OUTER static" : "CNC_OUTER const";
+    if (s->at[-1] == '\n')
+        return NULL;
+    return is_marked ? "CNC_INNER const" : is_static ? "CNC_INNER" : NULL;
+}
+
+/* Whether `(T){` starts at `s->at`, and is not the head of a function or a statement. */
+static bool starts_literal(const struct scanner *s)
+{
+    if (*s->at != '(' || s->after_name)
+        return false;
+    const char *at = next_token(s->at);
+    while (is_word_character(*at) || *at == '[' || *at == ']')
+        at = next_token(at);
+    return *at == ')' && *next_token(at) == '{';
+}
+
+/* The braces of `extern "C"` do not count. */
+static void follow_structure(struct scanner *s, const char *token)
+{
+    if (is_blank(token))
+        return;
+    s->after_name = is_word_character(*token) && !is_word(token, "return") && !s->after_define;
+    s->after_name |= s->after_define && *s->at == '(';
+    s->after_define = s->in_directive && is_word(token, "define");
+    if (s->in_directive)
+        return;
+    s->braces += (*token == '{' && s->previous != '"') - (*token == '}' && s->braces > 0);
+    s->previous = *token;
+}
+
 static void copy_token(struct scanner *s)
 {
     struct device_text *text = s->text;
     const char *first = s->at;
+    const char *instead = starts_literal(s) ? "CNC_LITERAL(" : place_constant(s);
     size_t start = text->out.length;
     s->at = end_of_token(first);
-    write_text(&text->out, first, (size_t)(s->at - first));
+    write_text(&text->out, instead ? instead : first,
+               instead ? strlen(instead) : (size_t)(s->at - first));
+    follow_structure(s, first);
 
     const char *token = text->out.text + start;
     if (is_word_character(*token) && !table_find(&text->identifiers, token))
@@ -146,7 +225,7 @@ static void copy_token(struct scanner *s)
                   arena_strndup(text->out.arena, token, strlen(token)), text);
     narrow_long_types(s, start);
     unroll_by_value(s, start);
-    split_failure(s, start);
+    split_failure(s, start, *first);
 }
 
 /* ---- Directives ---- */
@@ -244,6 +323,8 @@ static bool copy_line(struct scanner *s)
     }
 
     const char *start = s->at;
+    s->in_directive = directive;
+    s->indented = *start == ' ' || *start == '\t';
     while (*s->at && (*s->at != '\n' || (s->at > start && s->at[-1] == '\\')))
         copy_token(s);
     s->at += *s->at == '\n';

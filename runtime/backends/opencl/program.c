@@ -49,6 +49,9 @@ static void fail_with_log(cnc_driver *driver, cl_program program, const char *so
                                      NULL) == CL_SUCCESS) {
         cnc_fail(driver->err, CNC_ERR_DEVICE, "%s", "");
         explain_log(driver->err, log, source);
+        if (strstr(log, "changes address space"))
+            cnc_explain(driver->err, "note: mark a pointer into an item with CNC_GLOBAL, and one "
+                                     "into team memory with CNC_LOCAL");
     } else {
         opencl_check(driver, code, "clBuildProgram");
     }
