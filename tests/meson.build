@@ -15,6 +15,9 @@ shared_data = meson.project_source_root() / '..' / 'shared'
 # For scripts that run `cnc`.
 cnc_environment = {'CNC': cnc.full_path(), 'CC': ' '.join(cc.cmd_array())}
 
+# Or PoCL compiles each kernel again for every block size.
+add_test_setup('quick', env: {'POCL_WORK_GROUP_SPECIALIZATION': '0'}, is_default: true)
+
 subdir('syntax')
 subdir('graph')
 subdir('analysis')

@@ -19,11 +19,10 @@ device_suite = executable('device', '../suite.c', 'device.c', 'flow.c', 'macros.
   include_directories: 'graphs',
   dependencies: [check, graph_program])
 
-# PoCL is asked for two devices, and not to compile each kernel again for its block size.
+# PoCL is asked for two devices.
 device_environment = {
   'XDG_CACHE_HOME': meson.current_build_dir() / 'cache',
-  'POCL_DEVICES': 'pthread pthread',
-  'POCL_WORK_GROUP_SPECIALIZATION': '0'}
+  'POCL_DEVICES': 'pthread pthread'}
 foreach kind, more : {
     'cpu': {},
     'cuda': {},

@@ -9,7 +9,6 @@ foreach kind : ['cpu', 'openmp', 'opencl', 'cuda']
         'BUILD': meson.project_build_root(),
         'CNC_DEVICES': kind,
         'OMP_WAIT_POLICY': 'passive', # other tests want the cores
-        'POCL_WORK_GROUP_SPECIALIZATION': '0', # or PoCL compiles again for each block size
         'PYTHONDONTWRITEBYTECODE': '1',
         'PYTHONPATH': meson.project_source_root() / 'tests/examples',
         'XDG_CACHE_HOME': meson.current_build_dir() / 'cache',
