@@ -105,7 +105,7 @@ static cnc_status read_devices(const reading *r, const cnc_yaml *key, const cnc_
 static cnc_status read_step_devices(reading *r, const cnc_yaml *key, const cnc_yaml *value)
 {
     const cnc_step_type *step = &r->settings->type->steps[r->step];
-    device_list list;
+    device_list list = {0};
     if (read_devices(r, key, value, &list) != CNC_OK)
         return r->err->status;
     if (!step->portable && list.choice.count > 0)

@@ -32,8 +32,8 @@ static size_t bytes(const ring_params *params)
 static struct ring start(ring_params params, const char *devices, size_t memory)
 {
     cnc_options options = {.devices = with_kind(devices), .device_memory = memory, .workers = 6};
-    struct ring ring = {params, ring_create(&params, &options), malloc(bytes(&params)),
-                        malloc(bytes(&params))};
+    struct ring ring = {params, ring_create(&params, &options), calloc(1, bytes(&params)),
+                        calloc(1, bytes(&params))};
     for (size_t k = 0; k < cells(&params); k++) {
         ring.u[k] = (uint32_t)(k * k);
         ring.salt[k] = (uint32_t)(k + 7);

@@ -9,7 +9,7 @@ CNC_STEP(start)
 
 CNC_STEP(grow)
 {
-    *next += i * CNC_LENGTH(next) + (CNC_LENGTH(first) ? *first : 0);
+    *next += i * CNC_LENGTH(next) + (first ? *first * CNC_LENGTH(first) : CNC_LENGTH(first));
     if (odd)
         *odd = CNC_TAG(1) % 2;
 }
