@@ -33,6 +33,7 @@ typedef struct cnc_worker {
     int64_t grown;        /* in item bytes, since then */
     int victim;           /* where its last search ended */
     double stolen_at;     /* or 0, if its work now was not stolen */
+    int64_t steps_run;    /* since then */
     double patience;      /* how long an instance must have lain before it is worth stealing */
 
     /* It attends to a chore after each instance, except that a few very short ones go together. */

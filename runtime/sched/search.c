@@ -10,6 +10,8 @@
 #include "runtime/sched/topology.h"
 
 #define WORTHWHILE_SECONDS 4e-6 /* of work from one steal */
+#define SHARING_SECONDS 250e-9  /* that a step near another worker's costs the two */
+enum { FAR_STEPS = 400 };
 #define LEAST_PATIENCE 0.25e-6
 #define MOST_PATIENCE 32e-6
 #define SEARCH_SECONDS 100e-6
@@ -23,7 +25,9 @@ static void judge_last_steal(cnc_worker *worker, double now)
 {
     if (worker->stolen_at == 0)
         return;
-    if (now - worker->stolen_at > WORTHWHILE_SECONDS)
+    /* Very short steps slow the victim, whose pages they share, unless they lead far from it. */
+    int64_t near = worker->steps_run < FAR_STEPS ? worker->steps_run : FAR_STEPS;
+    if (now - worker->stolen_at > WORTHWHILE_SECONDS + (double)near * SHARING_SECONDS)
         worker->patience = worker->patience > LEAST_PATIENCE ? worker->patience / 2 : 0;
     else if (worker->patience < MOST_PATIENCE)
         worker->patience = worker->patience > 0 ? 2 * worker->patience : LEAST_PATIENCE;
@@ -90,6 +94,7 @@ static finding try_to_steal(cnc_worker *worker, cnc_instance **stolen)
     }
     worker->victim = victim->index;
     worker->stolen_at = cnc_now();
+    worker->steps_run = 0;
     return WORK;
 }
 

@@ -171,6 +171,7 @@ void cnc_worker_work(cnc_worker *worker, cnc_instance *first)
         if (__builtin_expect(worker->agent->item_bytes.reported != 0, 0))
             cnc_worker_pace(worker, step);
         worker->last_step = step;
+        worker->steps_run++;
         run_observed(worker, next, track);
         if (__builtin_expect(chore != NULL, 0) &&
             (++worker->unattended > worker->chore_gap || step != worker->chore_step))
