@@ -16,10 +16,10 @@ enum { FAR_STEPS = 400 };
 #define MOST_PATIENCE 32e-6
 #define SEARCH_SECONDS 100e-6
 #define NAP_SECONDS 200e-6
+#define LONGEST_NAP 1.5e-3
 #define VERY_SHORT_SECONDS 300e-9 /* of a step, runtime included */
-#define LONGEST_ASIDE 3e-3
-#define LONGEST_SLEEP 20e-3  /* while ranges are held back, as nobody says when they are not */
-#define LONG_RUN_SECONDS 0.1 /* before it pays to learn the topology */
+#define LONGEST_SLEEP 20e-3       /* while ranges are held back, as nobody says when they are not */
+#define LONG_RUN_SECONDS 0.1      /* before it pays to learn the topology */
 
 static void judge_last_steal(cnc_worker *worker, double now)
 {
@@ -165,7 +165,7 @@ static void stand_aside(cnc_worker *worker)
     double steps = (double)(cnc_store_all_finished(sched->store) - before);
 
     bool very_short = now - start < VERY_SHORT_SECONDS * steps;
-    worker->aside = very_short && nap < LONGEST_ASIDE ? 2 * nap : very_short ? nap : 0;
+    worker->aside = very_short && nap < 2 * LONGEST_NAP ? 2 * nap : very_short ? nap : 0;
     if (!very_short) /* the longer the run, the less often it looks again */
         worker->opens_ahead_until = now + (now - sched->started_at);
 }
@@ -183,12 +183,13 @@ bool cnc_worker_search(cnc_worker *worker, cnc_instance **stolen)
     if (worker->stands_aside)
         stand_aside(worker);
 
-    double sleep = NAP_SECONDS;
+    double nap = NAP_SECONDS, sleep = NAP_SECONDS;
     for (finding found; (found = search_awake(worker, stolen)) != WORK;) {
         if (sched->done)
             return false;
         if (found == FLEETING) {
-            cnc_crew_nap(sched, NAP_SECONDS); /* spares the busy workers from waking it */
+            cnc_crew_nap(sched, nap); /* spares the busy workers from waking it */
+            nap = nap < LONGEST_NAP ? 2 * nap : nap;
         } else if (sched->intake.count > 0) {
             sleep_beside_ranges(sched, sleep);
             sleep = sleep < LONGEST_SLEEP ? 2 * sleep : sleep;
