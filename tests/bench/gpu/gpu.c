@@ -82,7 +82,7 @@ static const uint32_t *input_of(int items)
     static uint32_t *input;
     size_t words = (size_t)items * ITEM_WORDS;
     if (!input) {
-        require((input = malloc(words * sizeof *input)), "no memory for the input");
+        require((input = calloc(words, sizeof *input)), "no memory for the input");
         for (size_t k = 0; k < words; k++)
             input[k] = (uint32_t)k | 2;
     }
