@@ -82,7 +82,7 @@ static const uint32_t *input_of(int items)
     static uint32_t *input;
     size_t words = (size_t)items * ITEM_WORDS;
     if (!input) {
-        require((input = calloc(words, sizeof *input)), "no memory for the input");
+        require((input = malloc(words * sizeof *input)), "no memory for the input");
         for (size_t k = 0; k < words; k++)
             input[k] = (uint32_t)k | 2;
     }
@@ -96,7 +96,8 @@ static struct result stream(int items, bool returned)
     stream_lend_range_x(graph, 0, items, input);
     require(stream_run(graph) == CNC_OK, stream_error(graph));
     for (size_t i = 0; i < (size_t)items; i++)
-        require(*stream_get_first(graph, i) == input[i * ITEM_WORDS], "the stream is wrong");
+        require(*stream_get_first(graph, i) == ((uint32_t)(i * ITEM_WORDS) | 2),
+                "the stream is wrong");
     struct result result = result_of(stream_stats(graph));
     stream_destroy(graph);
     return result;
