@@ -9,6 +9,7 @@ programs = {
 foreach name, graphs : programs
   test(name, executable(name, name + '.c', translate.process(graphs),
       dependencies: [suite, graph_program]),
+    env: {'MALLOC_PERTURB_': '0'}, # or malloc writes all of an item of 4 GiB
     suite: 'runtime',
     timeout: 300)
 endforeach
