@@ -114,6 +114,12 @@ CNC_INLINE void *cnc_pointer(const cnc_slabs *, uint64_t address)
     return (char *)__cvta_global_to_generic(address & ~15UL) + (address & 15);
 }
 
+/* __builtin_assume_aligned would cost `restrict`. */
+CNC_INLINE void *cnc_array_pointer(const cnc_slabs *slabs, uint64_t address)
+{
+    return cnc_pointer(slabs, address & ~15UL);
+}
+
 extern __shared__ __align__(16) char cnc_team_bytes[];
 
 /* ---- Folds over a team, whose size is a multiple of a warp's ---- */

@@ -119,9 +119,9 @@ CNC_INLINE bool cnc_failed_earlier(const cnc_instance *self)
 
 /* ---- Bindings ---- */
 
-CNC_INLINE CNC_GLOBAL void *cnc_take(cnc_instance *self, int k, uint64_t address, uint64_t extent)
+CNC_INLINE CNC_GLOBAL void *cnc_take(cnc_instance *self, int k, CNC_GLOBAL void *data,
+                                     uint64_t extent)
 {
-    CNC_GLOBAL void *data = cnc_pointer(&self->cnc_memory, address);
     self->cnc_items[k].cnc_data = data;
     self->cnc_items[k].cnc_extent = (int64_t)extent;
     return data;
@@ -131,15 +131,14 @@ CNC_INLINE CNC_GLOBAL void *cnc_take(cnc_instance *self, int k, uint64_t address
 CNC_INLINE CNC_GLOBAL void *cnc_take_member(cnc_instance *self, int k,
                                             CNC_GLOBAL const void *member)
 {
-    self->cnc_items[k].cnc_data = (CNC_GLOBAL void *)member;
-    self->cnc_items[k].cnc_extent = 1;
-    return (CNC_GLOBAL void *)member;
+    return cnc_take(self, k, (CNC_GLOBAL void *)member, 1);
 }
 
-#define CNC_TAKE_SCALAR(k, at) cnc_take(&cnc_this, k, CNC_WORD(cnc_row + (at)), 1)
-/* The mask tells the compiler of the alignment. __builtin_assume_aligned would cost `restrict`. */
-#define CNC_TAKE_ARRAY(k, at)                                \
-    cnc_take(&cnc_this, k, CNC_WORD(cnc_row + (at)) & ~15UL, \
+#define CNC_TAKE_SCALAR(k, at) \
+    cnc_take(&cnc_this, k, cnc_pointer(&cnc_this.cnc_memory, CNC_WORD(cnc_row + (at))), 1)
+/* cnc_array_pointer tells the compiler that it may load 16 bytes at a time. */
+#define CNC_TAKE_ARRAY(k, at)                                                                 \
+    cnc_take(&cnc_this, k, cnc_array_pointer(&cnc_this.cnc_memory, CNC_WORD(cnc_row + (at))), \
              CNC_WORD(cnc_row + (at) + CNC_ITEM_WORDS - 1))
 
 #define CNC_RANGE_OF(pointer)                 \

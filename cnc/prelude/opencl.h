@@ -102,6 +102,12 @@ CNC_INLINE __global void *cnc_pointer(const cnc_slabs *slabs, uint64_t address)
     return address ? (slab & 4 ? high : low) + CNC_OFFSET(address) : 0;
 }
 
+/* Masking the address would not do, since the compiler knows nothing of a slab's alignment. */
+CNC_INLINE __global void *cnc_array_pointer(const cnc_slabs *slabs, uint64_t address)
+{
+    return (__global void *)((size_t)cnc_pointer(slabs, address) & ~(size_t)15);
+}
+
 /* ---- Folds over a team: a term from each thread, then CNC_FOLDERS partial results ---- */
 
 #define CNC_FOLDERS 16
