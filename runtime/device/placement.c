@@ -9,8 +9,8 @@
 static const double helpful = 16;
 /* A device keeps this much work in hand before the CPU takes any of it. */
 static const double least_backlog = 1e-3;
-/* And so many instances of a step that prefers it. What the CPU makes has to be sent after all, and
- * draws the steps that read it to the CPU too. */
+/* A step that prefers it must have so many of its own instances there. What the CPU makes has to be
+ * sent after all, and draws the steps that read it to the CPU too. */
 static const double preferred_backlog = 512;
 /* An instance is not worth sharing out if it takes less than this on a core. */
 static const double least_shared = 2e-6;
@@ -105,6 +105,14 @@ static double backlog(const cnc_devices *devices, int device, int step, double n
            queued * device_each(devices, device, step);
 }
 
+/* The instances that are queued there, or launched and not thought to have run. */
+static double own_backlog(const cnc_devices *devices, int device, int step, double now)
+{
+    const cnc_device_cost *cost = &devices->placement.steps[step].on[device];
+    double launched = fmax(0, CNC_PEEK(cost->until) - now) / device_each(devices, device, step);
+    return (double)CNC_PEEK(cost->queued) + launched;
+}
+
 /* Of bringing its inputs to the place. */
 static double move_seconds(cnc_instance *instance, int place)
 {
@@ -158,9 +166,9 @@ static bool cpu_helps(cnc_devices *devices, cnc_instance *instance, int device)
         return false;
 
     double in_hand = fmax(least_backlog, 2 * fmax(core, CNC_PEEK(cost->on[device].launch)));
-    if (cost->prefers_device)
-        in_hand = fmax(in_hand, preferred_backlog * device_each(devices, device, step));
-    if (backlog(devices, device, step, cnc_now()) < in_hand ||
+    double now = cnc_now();
+    if (backlog(devices, device, step, now) < in_hand ||
+        (cost->prefers_device && own_backlog(devices, device, step, now) < preferred_backlog) ||
         move_seconds(instance, CNC_ON_CPU) > 0)
         return false;
     if (!CNC_PEEK(cost->overflowed))

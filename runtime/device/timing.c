@@ -119,6 +119,11 @@ static int stopwatch_event(uint64_t number)
     return CNC_EVENT_STOPWATCH + 2 * (int)(number % CNC_STOPWATCHES);
 }
 
+static void extend(_Atomic double *until, double now, double seconds)
+{
+    CNC_POKE(*until, fmax(now, CNC_PEEK(*until)) + seconds);
+}
+
 bool cnc_note_launch(cnc_device *device, int step, int count)
 {
     const cnc_step_cost *cost = cost_of(device->all, step);
@@ -126,10 +131,11 @@ bool cnc_note_launch(cnc_device *device, int step, int count)
     if (cost->fixed != CNC_UNPLACED)
         return false;
     cnc_note_queued(device, step, -count);
-    _Atomic double *until = &device->all->placement.busy[device->index].until;
+    double now = cnc_now();
     double each =
         here->kernel_each > 0 ? here->kernel_each : cnc_cpu_each(device->all, step, INFINITY);
-    CNC_POKE(*until, fmax(cnc_now(), CNC_PEEK(*until)) + each * count);
+    extend(&device->all->placement.busy[device->index].until, now, each * count);
+    extend(&here->until, now, each * count);
     here->instances_since_timing += count;
     return true;
 }

@@ -204,7 +204,7 @@ START_TEST(the_cpu_leaves_a_short_backlog_to_a_device_that_is_preferred)
         eager_create(NULL, &(cnc_options){.devices = with_kind("cpu,%s"), .workers = 1});
     ck_assert_msg(eager_run(graph) == CNC_OK, "%s", eager_error(graph));
     ck_assert_int_eq(*eager_get_square(graph, 199), 199 * 199);
-    ck_assert_uint_eq(eager_stats(graph)->devices[1].steps, 200);
+    ck_assert_uint_eq(eager_stats(graph)->devices[1].steps, 204);
     eager_destroy(graph);
 }
 END_TEST

@@ -10,7 +10,7 @@ if 'cuda' in preludes
     timeout: 120)
 endif
 
-device_graphs = ['graphs/flood.c']
+device_graphs = ['graphs/eager.c', 'graphs/flood.c']
 foreach name : ['broken', 'eager', 'flood', 'macros', 'order', 'ring']
   device_graphs += [translate.process('graphs' / name + '.cnc'), 'graphs' / name + '.kernels.c']
 endforeach

@@ -1,0 +1,5 @@
+#include "eager.cnc.h"
+
+CNC_STEP(start)
+{
+}
