@@ -89,7 +89,7 @@ run_tests() {
             mkdir -p "$TMPDIR" "$folder"
             cd "$folder"
             "$name"
-            prints '' ls -A --ignore='ompi.*' "$TMPDIR" # Open MPI 5 leaves a folder
+            prints '' ls -A "$TMPDIR"
         )
         status=$? # within a condition, `set -e` would do nothing
         ((status == 0)) || failed=1

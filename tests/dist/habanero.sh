@@ -43,6 +43,7 @@ END
     CNC_STATS=stats.json prints 924 "$here/on_ranks.sh" ./g
     mentions '"steps_by_rank": [19, 12, 12]' cat stats.json
     LOSE=1 refuses 1 '(cell : 1, 3) on rank 2 waits for [ways : 0, 3]' "$here/on_ranks.sh" ./g
+    rm -rf "$TMPDIR"/ompi.* # which Open MPI 5 leaves
     echo '( cell ): { placeWith: down };' >G.cnct
     refuses 1 "'placeWith' takes the name of an input of 'cell'" build
 }
