@@ -14,32 +14,32 @@
 
 static _Atomic(cl_mem) unwritten;
 
-static void *open_after(long milliseconds, cl_event gate)
+struct gate {
+    cl_event event;
+    long milliseconds;
+};
+
+static void *open_in_time(void *argument)
 {
-    nanosleep(&(struct timespec){.tv_nsec = milliseconds * 1000000}, NULL);
-    clSetUserEventStatus(gate, CL_COMPLETE);
-    clReleaseEvent(gate);
+    struct gate *gate = argument;
+    nanosleep(&(struct timespec){.tv_nsec = gate->milliseconds * 1000000}, NULL);
+    clSetUserEventStatus(gate->event, CL_COMPLETE);
+    clReleaseEvent(gate->event);
+    free(gate);
     return NULL;
 }
 
-static void *open_soon(void *gate)
-{
-    return open_after(1, gate);
-}
-
-static void *open_late(void *gate)
-{
-    return open_after(8, gate);
-}
-
-static void hold_up(cl_command_queue queue, void *(*opener)(void *gate))
+static void hold_up(cl_command_queue queue, long milliseconds)
 {
     cl_context context = NULL;
     clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof(cl_context), &context, NULL);
-    cl_event gate = clCreateUserEvent(context, NULL);
+    struct gate *gate = malloc(sizeof *gate);
+    if (!gate)
+        abort();
+    *gate = (struct gate){clCreateUserEvent(context, NULL), milliseconds};
     pthread_t thread;
-    if (clEnqueueBarrierWithWaitList(queue, 1, &gate, NULL) != CL_SUCCESS ||
-        pthread_create(&thread, NULL, opener, gate) != 0)
+    if (clEnqueueBarrierWithWaitList(queue, 1, &gate->event, NULL) != CL_SUCCESS ||
+        pthread_create(&thread, NULL, open_in_time, gate) != 0)
         abort();
     pthread_detach(thread);
 }
@@ -49,7 +49,7 @@ static void maybe_hold_up(cl_command_queue queue)
 {
     static _Atomic uint32_t turn;
     if (atomic_fetch_add(&turn, 2654435761U) >> 29 == 0)
-        hold_up(queue, open_soon);
+        hold_up(queue, 1);
 }
 
 static void free_copy(cl_event written, cl_int status, void *copy)
@@ -73,7 +73,7 @@ cl_int clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_bool block
                             cl_event *event)
 {
     if (atomic_compare_exchange_strong(&unwritten, &(cl_mem){buffer}, NULL))
-        hold_up(queue, open_late);
+        hold_up(queue, 8);
     else
         maybe_hold_up(queue);
 
