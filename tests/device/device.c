@@ -41,11 +41,12 @@ bool is_present(const char *start)
 Suite *test_suite(void)
 {
     bool is_cpu = strcmp(device_kind(), "cpu") == 0;
-    if (!is_cpu && !is_present(device_kind()))
+    const char *pair = getenv("TEST_TWO_DEVICES");
+    if ((!is_cpu && !is_present(device_kind())) || (pair && !is_present(strchr(pair, ',') + 1)))
         return NULL;
     Suite *suite = suite_create(device_kind());
-    suite_add_tcase(suite, macro_tests());
-    if (!is_cpu)
+    suite_add_tcase(suite, pair ? two_device_tests() : macro_tests());
+    if (!is_cpu && !pair)
         suite_add_tcase(suite, flow_tests());
     return suite;
 }

@@ -16,5 +16,6 @@ bool is_present(const char *start);
 
 TCase *macro_tests(void);
 TCase *flow_tests(void);
+TCase *two_device_tests(void);
 
 #endif

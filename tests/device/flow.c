@@ -358,13 +358,17 @@ TCase *flow_tests(void)
     tcase_add_test(tests, a_range_may_be_longer_than_a_parcel);
     tcase_add_test(tests, the_cpu_and_a_device_share_a_step);
     tcase_add_test(tests, the_cpu_leaves_a_short_backlog_to_a_device_that_is_preferred);
-    const char *pair = getenv("TEST_TWO_DEVICES");
-    if (pair && is_present(strchr(pair, ',') + 1))
-        tcase_add_test(tests, items_move_between_two_devices);
     tcase_add_test(tests, the_highest_priority_is_launched_first);
     tcase_add_test(tests, an_item_that_is_updated_in_place_counts_once);
     tcase_add_loop_test(tests, a_device_waits_for_a_slow_reader, 0, 2);
     tcase_add_test(tests, a_reader_keeps_up_with_its_writer_in_tight_memory);
     tcase_add_test(tests, a_compile_error_names_the_file_and_line);
+    return tests;
+}
+
+TCase *two_device_tests(void)
+{
+    TCase *tests = tcase_create("two devices");
+    tcase_add_test(tests, items_move_between_two_devices);
     return tests;
 }

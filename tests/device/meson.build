@@ -25,9 +25,9 @@ device_environment = {
   'POCL_DEVICES': 'pthread pthread'}
 foreach kind, more : {
     'cpu': {},
-    'cuda': has_opencl ? {'TEST_TWO_DEVICES': 'cuda,opencl'} : {},
+    'cuda': {},
     'openmp': {'OMP_NUM_THREADS': '3', 'OMP_WAIT_POLICY': 'passive'},
-    'opencl': {'TEST_TWO_DEVICES': 'opencl:0,opencl:1'}}
+    'opencl': {}}
   test('devices on ' + kind, device_suite,
     env: device_environment + {'TEST_DEVICE': kind} + more,
     depends: backends,
@@ -37,9 +37,22 @@ endforeach
 
 if has_opencl
   slow_queues = shared_module('slow_queues', 'slow_queues.c', dependencies: opencl)
-  slab = executable('slab', 'slab.c', 'slow_queues.c', wanted['opencl']['sources'], preludes['opencl'],
+  twin_device = shared_module('twin_device', 'twin_device.c',
+    dependencies: opencl,
+    link_args: '-Wl,--no-as-needed')
+  opencl_driver = executable('opencl_driver', 'opencl_driver.c', 'slow_queues.c',
+    wanted['opencl']['sources'], preludes['opencl'],
     dependencies: [suite, runtime_dep, opencl])
-  test('a new slab', slab, env: device_environment + {'CK_FORK': 'no'}, suite: ['device', 'opencl'])
+  test('slabs and contexts', opencl_driver,
+    env: device_environment + {'CK_FORK': 'no'},
+    suite: ['device', 'opencl'])
+  foreach kind, pair : {'cuda': 'cuda,opencl', 'opencl': 'opencl:0,opencl:1'}
+    test('two devices on ' + kind, device_suite,
+      env: device_environment + {'TEST_DEVICE': kind, 'TEST_TWO_DEVICES': pair},
+      depends: backends,
+      suite: ['device', kind],
+      timeout: 600)
+  endforeach
 endif
 
 oclgrind = find_program('oclgrind.sh')

@@ -5,7 +5,8 @@ fault_sources = ['faults.c', 'shim.c', translate.process('medley.cnc'), 'medley.
 fault_dependencies = [runtime_dep]
 
 if has_opencl
-  wrapped += ['cnc_load_module', 'clCreateContext', 'clCreateCommandQueue', 'clCreateBuffer',
+  wrapped += ['cnc_load_module', 'opencl_keep_context']
+  wrapped += ['clCreateContext', 'clCreateCommandQueue', 'clCreateBuffer',
     'clCreateProgramWithSource', 'clCreateProgramWithBinary', 'clCreateKernel', 'clReleaseContext',
     'clReleaseCommandQueue', 'clReleaseMemObject', 'clReleaseProgram', 'clReleaseKernel',
     'clReleaseEvent', 'clFlush', 'clFinish', 'clBuildProgram', 'clSetKernelArg', 'clGetDeviceInfo',

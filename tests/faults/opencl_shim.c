@@ -11,6 +11,12 @@ WRAP(const void *, cnc_load_module, const char *name, const char *symbol, int ve
                                        : __real_cnc_load_module(name, symbol, version, err);
 }
 
+/* So that every graph makes the same calls, and leaves nothing behind. */
+WRAP(void, opencl_keep_context, CNC_UNUSED int index, cl_context context)
+{
+    clReleaseContext(context);
+}
+
 static void *refuse(cl_int *code)
 {
     if (code)

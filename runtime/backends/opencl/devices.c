@@ -1,5 +1,6 @@
 /* Which OpenCL devices there are. */
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,6 +14,8 @@ static pthread_once_t listed = PTHREAD_ONCE_INIT;
 static cl_device_id devices[MAX_DEVICES];
 static cl_uint platform_count, device_count;
 static cl_int listing_error;
+
+static _Atomic(cl_context) spare_contexts[MAX_DEVICES];
 
 static void list_devices(void)
 {
@@ -47,6 +50,20 @@ cnc_status opencl_count(int *count, cnc_error *err)
 cl_device_id opencl_device(int index)
 {
     return devices[index];
+}
+
+cl_context opencl_take_context(int index, cl_int *code)
+{
+    cl_context spare = atomic_exchange(&spare_contexts[index], NULL);
+    *code = CL_SUCCESS;
+    return spare ? spare : clCreateContext(NULL, 1, &devices[index], NULL, NULL, code);
+}
+
+void opencl_keep_context(int index, cl_context context)
+{
+    cl_context surplus = atomic_exchange(&spare_contexts[index], context);
+    if (surplus)
+        clReleaseContext(surplus);
 }
 
 /* A device that is being described, and the first error that it gave. */

@@ -12,6 +12,7 @@ enum { SLABS = 8, FIRST_SLAB_ARGUMENT = 2, OFFSET_BITS = 56 };
 
 struct cnc_driver {
     cnc_error *err;
+    int index;
     cl_device_id device;
     cnc_device_info info;
     bool timed;
@@ -46,6 +47,10 @@ bool opencl_check(cnc_driver *driver, cl_int code, const char *call);
 cnc_status opencl_count(int *count, cnc_error *err);
 cnc_status opencl_describe(int index, cnc_device_info *info, cnc_error *err);
 cl_device_id opencl_device(int index);
+
+/* A context can take 0.2 s to make, so each device keeps one that a graph has finished with. */
+cl_context opencl_take_context(int index, cl_int *code);
+void opencl_keep_context(int index, cl_context context);
 
 cnc_program *opencl_compile(cnc_driver *driver, const char *source, cnc_binary *binary);
 cnc_program *opencl_load(cnc_driver *driver, const cnc_binary *binary);

@@ -62,7 +62,9 @@ static void opencl_close(cnc_driver *driver)
     for (int i = 0; i < CNC_QUEUES_AND_STREAMS; i++)
         if (driver->queues[i])
             clReleaseCommandQueue(driver->queues[i]);
-    if (driver->context)
+    if (is_sound(driver))
+        opencl_keep_context(driver->index, driver->context);
+    else if (driver->context)
         clReleaseContext(driver->context);
     free(driver);
 }
@@ -87,11 +89,12 @@ static cnc_driver *opencl_open(int index, bool timed, cnc_error *err)
     }
     driver->err = err;
     driver->timed = timed;
+    driver->index = index;
     driver->device = opencl_device(index);
     opencl_describe(index, &driver->info, err);
 
     cl_int code;
-    driver->context = clCreateContext(NULL, 1, &driver->device, NULL, NULL, &code);
+    driver->context = opencl_take_context(index, &code);
     opencl_check(driver, code, "clCreateContext");
     for (int i = 0; i < CNC_QUEUES && is_sound(driver); i++)
         opencl_open_stream(driver, i, 0);

@@ -1,4 +1,6 @@
-/* The OpenCL back end's memory, on the queues of slow_queues.c. */
+/* The OpenCL back end's memory and contexts, on the queues of slow_queues.c. */
+#include <string.h>
+
 #include "runtime/backends/opencl/driver.h"
 #include "tests/suite.h"
 
@@ -30,13 +32,37 @@ START_TEST(any_queue_may_be_the_first_to_write_to_a_slab)
 }
 END_TEST
 
+START_TEST(a_context_serves_one_driver_after_another_until_it_fails)
+{
+    cnc_error err = {0};
+    cnc_driver *first = cnc_module.open(0, false, &err);
+    ck_assert_msg(first, "%s", err.message);
+    cl_context context = first->context;
+    clRetainContext(context); /* or another could get its address */
+    cnc_module.close(first);
+
+    cnc_driver *second = cnc_module.open(0, false, &err), *beside = cnc_module.open(0, false, &err);
+    ck_assert_ptr_eq(second->context, context);
+    ck_assert_ptr_ne(beside->context, context);
+    cnc_module.close(beside);
+    opencl_check(second, CL_OUT_OF_RESOURCES, "a queued command");
+    cnc_module.close(second);
+
+    cnc_driver *third = cnc_module.open(0, false, memset(&err, 0, sizeof err));
+    ck_assert_ptr_ne(third->context, context);
+    cnc_module.close(third);
+    clReleaseContext(context);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     if (!has_device())
         return NULL;
-    Suite *suite = suite_create("slab");
-    TCase *tests = tcase_create("slab");
+    Suite *suite = suite_create("opencl");
+    TCase *tests = tcase_create("driver");
     tcase_add_test(tests, any_queue_may_be_the_first_to_write_to_a_slab);
+    tcase_add_test(tests, a_context_serves_one_driver_after_another_until_it_fails);
     suite_add_tcase(suite, tests);
     return suite;
 }
