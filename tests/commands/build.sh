@@ -69,6 +69,17 @@ test_a_body_that_no_device_can_run_is_warned_of() {
     mentions "warning: the body of 'scale' is in g.c, so no device can run it" cat said
 }
 
+test_a_body_that_no_device_can_compile_is_warned_of() {
+    write_graph g
+    echo 'env -> (greet : ());' >>g.cnc
+    printf '#if !CNC_ON_DEVICE\nCNC_STEP(greet) {}\n#endif\n' >>g.kernels.c
+    cnc build g.cnc -o program 2>said
+    prints '' cat said
+    sed -i '/^#if\|^#endif/d' g.kernels.c
+    prints 'y = 42' cnc run g.cnc 2>said
+    mentions "'greet' is a ( ) step, so no device can compile g.kernels.c with its body" cat said
+}
+
 test_a_mistake_that_a_notation_allows_is_told_once() {
     printf '<int t>;\n<t> :: (s);\nenv -> <t>;\n(s) -> [x];\n' >g.cnc
     cnc check g.cnc 2>said

@@ -83,21 +83,33 @@ bool report_missing_bodies(struct arena *arena, const struct recipe *recipe,
     return diag.errors > 0;
 }
 
+static void warn_if_outside(struct arena *arena, const struct recipe *recipe,
+                            const struct step *step, const char *kernels, struct diag *diag)
+{
+    EACH (source, recipe->sources)
+        if (!ends_with(source, kernels) && has_body_in(read_file(arena, source).at, step))
+            diag_warning(diag, step->span,
+                         "the body of '%s' is in %s, so no device can run it; move it to %s",
+                         step->name, source, kernels);
+}
+
 void warn_of_misplaced_bodies(struct arena *arena, const struct recipe *recipe,
                               const struct translation *t)
 {
+    if (t->habanero)
+        return;
     struct diag diag = stderr_diag();
     const char *kernels = file_name_of(beside_graph(arena, recipe->graph_path, KERNELS_ENDING));
+    const char *host = file_name_of(beside_graph(arena, recipe->graph_path, ".c"));
+    bool may_hide_bodies = t->device_source && strstr(t->device_source, "CNC_ON_DEVICE");
     EACH (step, t->graph->steps) {
-        if (t->habanero || !step->portable || !step->gpu_affinity ||
-            has_body_in(t->device_source, step))
-            continue;
-        EACH (source, recipe->sources) {
-            const char *text = ends_with(source, kernels) ? NULL : read_file(arena, source).at;
-            if (has_body_in(text, step))
-                diag_warning(&diag, step->span,
-                             "the body of '%s' is in %s, so no device can run it; move it to %s",
-                             step->name, source, kernels);
-        }
+        bool is_inside = has_body_in(t->device_source, step);
+        if (!is_inside && step->portable && step->gpu_affinity)
+            warn_if_outside(arena, recipe, step, kernels, &diag);
+        else if (is_inside && !step->portable && !may_hide_bodies)
+            diag_warning(&diag, step->span,
+                         "'%s' is a ( ) step, so no device can compile %s with its body; move that "
+                         "to %s",
+                         step->name, kernels, host);
     }
 }

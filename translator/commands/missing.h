@@ -10,7 +10,8 @@
 bool report_missing_bodies(struct arena *arena, const struct recipe *recipe,
                            const struct translation *t, const char *linker_errors);
 
-/* Of each { } step whose body is outside the kernels file, and so runs only on the CPU. */
+/* Of each { } step whose body is outside the kernels file, and each ( ) step whose body is in it.
+ */
 void warn_of_misplaced_bodies(struct arena *arena, const struct recipe *recipe,
                               const struct translation *t);
 
