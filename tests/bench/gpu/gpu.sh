@@ -69,8 +69,9 @@ compare_auto() {
 # The process has opened the card by then, but `auto` has not seen this graph.
 compare_auto_and_its_first_run() {
     compare_auto
-    row '' auto "${fields[auto]}" '%d%% of the steps on the card; the first run took %.2f ms' \
-        '100 * $5, 1e3 * $1'
+    row '' auto "${fields[auto]:+${fields[cpu]%% *} ${fields[cuda]%% *} ${fields[auto]}}" \
+        '%d%% of the steps on the card; first runs: cpu %.2f ms, cuda %.2f, auto %.2f' \
+        '100 * $7, 1e3 * $1, 1e3 * $2, 1e3 * $3'
 }
 
 part_wavefront() {
