@@ -11,6 +11,13 @@ foreach group, seeds : {'cpu': ['7', '3'], 'opencl': ['21', '1'], 'cuda': ['21',
 endforeach
 
 if has_opencl
+  # It needs cnc_prepare_team on a recent PoCL.
+  test('a random graph with conditional barriers', python,
+    args: [files('soak.py'), 'opencl', '--first', '34', '--graphs', '1'],
+    env: soak_environment,
+    depends: core,
+    suite: ['soak', 'opencl'],
+    timeout: 900)
   test('random graphs on slow queues', python,
     args: [files('soak.py'), 'opencl', '--graphs', '20'],
     env: soak_environment + {'LD_PRELOAD': slow_queues.full_path()},
