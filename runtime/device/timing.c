@@ -135,7 +135,7 @@ bool cnc_note_launch(cnc_device *device, int step, int count)
     double each =
         here->kernel_each > 0 ? here->kernel_each : cnc_cpu_each(device->all, step, INFINITY);
     extend(&device->all->placement.busy[device->index].until, now, each * count);
-    extend(&here->until, now, each * count);
+    extend(&here->until, now, fmax(each, CNC_PEEK(here->each)) * count);
     here->instances_since_timing += count;
     return true;
 }
@@ -266,6 +266,14 @@ void cnc_note_job_time(cnc_device *device, int step, double seconds)
     judge(device, step, seconds);
 }
 
+/* What was launched has run, whatever the estimates say. */
+static void note_idle(const cnc_device *device)
+{
+    CNC_POKE(device->all->placement.busy[device->index].until, 0);
+    for (int step = 0; step < device->all->store->type->step_count; step++)
+        CNC_POKE(cost_of(device->all, step)->on[device->index].until, 0);
+}
+
 bool cnc_read_timings(cnc_device *device)
 {
     const cnc_backend *backend = device->id->backend;
@@ -282,6 +290,6 @@ bool cnc_read_timings(cnc_device *device)
     }
     if (watches->read > before && watches->read == watches->started && device->unconfirmed == 0 &&
         device->trips_begun - device->trips_ended <= 1)
-        CNC_POKE(device->all->placement.busy[device->index].until, 0);
+        note_idle(device);
     return watches->read > before;
 }

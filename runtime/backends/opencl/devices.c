@@ -15,6 +15,7 @@ static cl_device_id devices[MAX_DEVICES];
 static cl_uint platform_count, device_count;
 static cl_int listing_error;
 
+/* Only exchanged, so each has one owner at a time, who sees all that the last one did. */
 static _Atomic(cl_context) spare_contexts[MAX_DEVICES];
 
 static void list_devices(void)
