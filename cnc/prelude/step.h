@@ -4,6 +4,9 @@
 #define CNC_UNUSED __attribute__((unused))
 
 #define CNC_STEP(name) CNC_STEP_OF_##name
+#define CNC_REFUSE_BODY(name)                                                                \
+    _Static_assert(0, #name " is a ( ) step, so its body belongs outside the kernels file"); \
+    CNC_BODY cnc_body_##name(void)
 #define CNC_TAG(k) (cnc_tag[k])
 
 #define CNC_AT(parts, k) ((CNC_TYPE_OF((parts).cnc_type))cnc_at(cnc_self, (parts).cnc_words, k))

@@ -75,7 +75,7 @@ test_a_body_that_no_device_can_compile_is_warned_of() {
     printf '#if !CNC_ON_DEVICE\nCNC_STEP(greet) {}\n#endif\n' >>g.kernels.c
     cnc build g.cnc -o program 2>said
     prints '' cat said
-    sed -i '/^#if\|^#endif/d' g.kernels.c
+    sed -i 's/^CNC_STEP(greet) {}//; $a CNC_STEP(greet) {}' g.kernels.c
     prints 'y = 42' cnc run g.cnc 2>said
     mentions "'greet' is a ( ) step, so no device can compile g.kernels.c with its body" cat said
 }

@@ -297,6 +297,7 @@ START_TEST(a_compile_error_names_the_file_and_line)
     const char *message = broken_error(graph);
     ck_assert_msg(strstr(message, "broken.kernels.c:8:") || strstr(message, "broken.kernels.c(8)"),
                   "%s", message);
+    ck_assert_msg(strstr(message, "misplaced is a ( ) step"), "%s", message);
     broken_destroy(graph);
 }
 END_TEST

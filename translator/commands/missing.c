@@ -93,23 +93,39 @@ static void warn_if_outside(struct arena *arena, const struct recipe *recipe,
                          step->name, source, kernels);
 }
 
+/* The lines of C source that no #if can hide. */
+static const char *unconditional_lines(struct arena *arena, const char *text)
+{
+    struct writer kept = {.arena = arena};
+    string_list lines = split_at(arena, text ? text : "", '\n');
+    int depth = 0;
+    EACH (each, lines) {
+        const char *start = each + strspn(each, " \t");
+        const char *directive = *start == '#' ? start + strspn(start, "# \t") : "";
+        depth += starts_with(directive, "if") - starts_with(directive, "endif");
+        if (depth == 0)
+            line(&kept, "%s", each);
+    }
+    return kept.text;
+}
+
 void warn_of_misplaced_bodies(struct arena *arena, const struct recipe *recipe,
                               const struct translation *t)
 {
     if (t->habanero)
         return;
     struct diag diag = stderr_diag();
-    const char *kernels = file_name_of(beside_graph(arena, recipe->graph_path, KERNELS_ENDING));
+    const char *path = beside_graph(arena, recipe->graph_path, KERNELS_ENDING);
+    const char *kernels = file_name_of(path);
     const char *host = file_name_of(beside_graph(arena, recipe->graph_path, ".c"));
-    bool may_hide_bodies = t->device_source && strstr(t->device_source, "CNC_ON_DEVICE");
-    EACH (step, t->graph->steps) {
-        bool is_inside = has_body_in(t->device_source, step);
-        if (!is_inside && step->portable && step->gpu_affinity)
+    const char *compiled =
+        t->device_source ? unconditional_lines(arena, read_file(arena, path).at) : NULL;
+    EACH (step, t->graph->steps)
+        if (step->portable && step->gpu_affinity && !has_body_in(t->device_source, step))
             warn_if_outside(arena, recipe, step, kernels, &diag);
-        else if (is_inside && !step->portable && !may_hide_bodies)
+        else if (!step->portable && has_body_in(compiled, step))
             diag_warning(&diag, step->span,
                          "'%s' is a ( ) step, so no device can compile %s with its body; move that "
                          "to %s",
                          step->name, kernels, host);
-    }
 }

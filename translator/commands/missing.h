@@ -10,8 +10,7 @@
 bool report_missing_bodies(struct arena *arena, const struct recipe *recipe,
                            const struct translation *t, const char *linker_errors);
 
-/* Of each { } step whose body is outside the kernels file, and each ( ) step whose body is in it.
- */
+/* The kernels file should have the body of each { } step, and of no ( ) step. */
 void warn_of_misplaced_bodies(struct arena *arena, const struct recipe *recipe,
                               const struct translation *t);
 

@@ -190,6 +190,12 @@ static void emit_kernel(struct writer *w, const struct step *step)
     line(w, "    %s", head);
 }
 
+/* In case the kernels file has the body of a ( ) step. */
+static void emit_refusal(struct writer *w, const struct step *step)
+{
+    line(w, "#define CNC_STEP_OF_%s CNC_REFUSE_BODY(%s)", step->name, step->name);
+}
+
 /* ---- Names that C leaves to the user, and a device's language does not ---- */
 
 static const char *const cuda_keywords[] = {
@@ -243,6 +249,8 @@ const char *device_source(struct arena *arena, const struct graph *graph,
     EACH (step, graph->steps)
         if (step->portable)
             emit_kernel(&w, step);
+        else
+            emit_refusal(&w, step);
     free_keywords(&w, &text.identifiers);
     line(&w, "CNC_BEGIN_STEP_CODE");
     write_text(&w, text.out.text, text.out.length);

@@ -1,5 +1,5 @@
 // Compiles for the CPU, and for no device.
 [int out : ()];
-env -> {only_c : ()};
+env -> {only_c : ()}, (misplaced : ());
 {only_c : ()} -> [out : ()];
 [out] -> env;

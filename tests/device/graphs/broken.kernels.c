@@ -7,3 +7,7 @@ CNC_STEP(only_c)
 {
     *out = CNC_GLUE_VERSION; /* line 8 */
 }
+
+CNC_STEP(misplaced)
+{
+}
