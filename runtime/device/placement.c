@@ -11,7 +11,7 @@ static const double helpful = 16;
 static const double least_backlog = 1e-3;
 /* A step that prefers it must have so many of its own instances there. What the CPU makes has to be
  * sent after all, and draws the steps that read it to the CPU too. */
-static const double preferred_backlog = 512;
+enum { PREFERRED_BACKLOG = 512 };
 /* An instance is not worth sharing out if it takes less than this on a core. */
 static const double least_shared = 2e-6;
 /* Moving data is weighed by this, since its readers may have to move it back. */
@@ -105,14 +105,6 @@ static double backlog(const cnc_devices *devices, int device, int step, double n
            queued * device_each(devices, device, step);
 }
 
-/* The instances that are queued there, or launched and not thought to have run. */
-static double own_backlog(const cnc_devices *devices, int device, int step, double now)
-{
-    const cnc_device_cost *cost = &devices->placement.steps[step].on[device];
-    double launched = fmax(0, CNC_PEEK(cost->until) - now) / device_each(devices, device, step);
-    return (double)CNC_PEEK(cost->queued) + launched;
-}
-
 /* Of bringing its inputs to the place. */
 static double move_seconds(cnc_instance *instance, int place)
 {
@@ -165,10 +157,15 @@ static bool cpu_helps(cnc_devices *devices, cnc_instance *instance, int device)
          cnc_cpu_each(devices, step, INFINITY) > helpful * device_each(devices, device, step)))
         return false;
 
-    double in_hand = fmax(least_backlog, 2 * fmax(core, CNC_PEEK(cost->on[device].launch)));
-    double now = cnc_now();
-    if (backlog(devices, device, step, now) < in_hand ||
-        (cost->prefers_device && own_backlog(devices, device, step, now) < preferred_backlog) ||
+    const cnc_device_cost *there = &cost->on[device];
+    double in_hand = fmax(least_backlog, 2 * fmax(core, CNC_PEEK(there->launch)));
+    if (cost->prefers_device) {
+        /* Other steps' kernels count in the backlog, and are no reason to move this one. */
+        if (CNC_PEEK(there->queued) + CNC_PEEK(there->launched) < PREFERRED_BACKLOG)
+            return false;
+        in_hand = fmax(in_hand, PREFERRED_BACKLOG * device_each(devices, device, step));
+    }
+    if (backlog(devices, device, step, cnc_now()) < in_hand ||
         move_seconds(instance, CNC_ON_CPU) > 0)
         return false;
     if (!CNC_PEEK(cost->overflowed))

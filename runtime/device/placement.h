@@ -22,7 +22,7 @@ typedef struct cnc_device_cost {
     _Alignas(CNC_CACHE_LINE) _Atomic int64_t queued; /* instances placed here, and not launched */
     _Alignas(CNC_CACHE_LINE) _Atomic float each;     /* seconds for an instance; 0 until timed */
     _Atomic float launch, width;                     /* seconds and instances of a usual launch */
-    _Atomic double until; /* when its launches would end, if the device had no others */
+    _Atomic int64_t launched; /* instances, since the device was last seen idle */
 
     /* The device's thread's. */
     int64_t launches, timings, instances_since_timing;

@@ -119,11 +119,6 @@ static int stopwatch_event(uint64_t number)
     return CNC_EVENT_STOPWATCH + 2 * (int)(number % CNC_STOPWATCHES);
 }
 
-static void extend(_Atomic double *until, double now, double seconds)
-{
-    CNC_POKE(*until, fmax(now, CNC_PEEK(*until)) + seconds);
-}
-
 bool cnc_note_launch(cnc_device *device, int step, int count)
 {
     const cnc_step_cost *cost = cost_of(device->all, step);
@@ -131,11 +126,11 @@ bool cnc_note_launch(cnc_device *device, int step, int count)
     if (cost->fixed != CNC_UNPLACED)
         return false;
     cnc_note_queued(device, step, -count);
-    double now = cnc_now();
+    _Atomic double *until = &device->all->placement.busy[device->index].until;
     double each =
         here->kernel_each > 0 ? here->kernel_each : cnc_cpu_each(device->all, step, INFINITY);
-    extend(&device->all->placement.busy[device->index].until, now, each * count);
-    extend(&here->until, now, fmax(each, CNC_PEEK(here->each)) * count);
+    CNC_POKE(*until, fmax(cnc_now(), CNC_PEEK(*until)) + each * count);
+    CNC_POKE(here->launched, CNC_PEEK(here->launched) + count);
     here->instances_since_timing += count;
     return true;
 }
@@ -271,7 +266,7 @@ static void note_idle(const cnc_device *device)
 {
     CNC_POKE(device->all->placement.busy[device->index].until, 0);
     for (int step = 0; step < device->all->store->type->step_count; step++)
-        CNC_POKE(cost_of(device->all, step)->on[device->index].until, 0);
+        CNC_POKE(cost_of(device->all, step)->on[device->index].launched, 0);
 }
 
 bool cnc_read_timings(cnc_device *device)
