@@ -97,7 +97,6 @@ CNC_INLINE uint32_t cnc_read_in_turn(const uint32_t *word)
 #define CNC_BLOCK_COUNT ((int)gridDim.x)
 #define CNC_BLOCK_ROW ((int)blockIdx.y)
 #define CNC_BARRIER() __syncthreads()
-#define cnc_prepare_team(count) ((void)0)
 
 /* ---- Memory ---- */
 

@@ -77,8 +77,6 @@ enum { CNC_EACH_THREAD, CNC_EACH_TEAM, CNC_EACH_GRID };
         0,                                                                          \
         0,                                                                          \
         0};                                                                         \
-    if ((kind) == CNC_EACH_TEAM)                                                    \
-        cnc_prepare_team(cnc_launched.cnc_head.count);                              \
     if (cnc_failed_earlier(&cnc_this))                                              \
         return;                                                                     \
     if ((kind) == CNC_EACH_THREAD && cnc_index >= cnc_launched.cnc_head.count)      \

@@ -75,21 +75,6 @@ CNC_INLINE void cnc_wait_for_local_memory(void)
     CNC_AFTER_BARRIER();
 }
 
-/* PoCL's usual way of running a team gives wrong results for some kernels whose barriers are
- * conditional. Since 4.0, which clang 16 implies, it has a sounder one for any kernel with a loop
- * that holds a barrier and has two exits. This is such a loop, and `count` is never negative. */
-CNC_INLINE void cnc_prepare_team(int count)
-{
-#if defined POCL_DEVICE_ADDRESS_BITS && __clang_major__ >= 16
-    for (int k = count; k < 0; k += 2) {
-        cnc_wait_for_local_memory();
-        if (k == -2)
-            break;
-        cnc_wait_for_local_memory();
-    }
-#endif
-}
-
 /* ---- Memory: an address is one more than its slab's number, then 56 bits of offset ---- */
 
 typedef struct cnc_slabs {

@@ -44,7 +44,7 @@ if cuda_rpath != ''
 endif
 if has_opencl
   wanted += {'opencl': {
-    'sources': files('opencl/devices.c', 'opencl/opencl.c', 'opencl/program.c'),
+    'sources': files('opencl/devices.c', 'opencl/opencl.c', 'opencl/pocl.c', 'opencl/program.c'),
     'dependencies': opencl,
     'rpath': ''}}
 endif

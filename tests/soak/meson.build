@@ -11,7 +11,7 @@ foreach group, seeds : {'cpu': ['7', '3'], 'opencl': ['21', '1'], 'cuda': ['21',
 endforeach
 
 if has_opencl
-  # It needs cnc_prepare_team on a recent PoCL.
+  # A recent PoCL gets it wrong but for runtime/backends/opencl/pocl.c.
   test('a random graph with conditional barriers', python,
     args: [files('soak.py'), 'opencl', '--first', '34', '--graphs', '1'],
     env: soak_environment,

@@ -138,7 +138,7 @@ cnc_status opencl_describe(int index, cnc_device_info *info, cnc_error *err)
     append(info->model, sizeof info->model, "", device, CL_DEVICE_NAME);
     append(info->vendor, sizeof info->vendor, "", device, CL_DEVICE_VENDOR);
     append(info->compiler, sizeof info->compiler, "", device, CL_DEVICE_VERSION);
-    append(info->compiler, sizeof info->compiler, ", driver ", device, CL_DRIVER_VERSION);
+    append(info->compiler, sizeof info->compiler, BEFORE_DRIVER_VERSION, device, CL_DRIVER_VERSION);
 
     bool is_usable =
         number(device, CL_DEVICE_AVAILABLE) && number(device, CL_DEVICE_COMPILER_AVAILABLE);

@@ -10,6 +10,9 @@
 /* Every kernel takes this many, after its launch and its team memory: see cnc/prelude/opencl.h. */
 enum { SLABS = 8, FIRST_SLAB_ARGUMENT = 2, OFFSET_BITS = 56 };
 
+/* In the `compiler` of a device's description. */
+#define BEFORE_DRIVER_VERSION ", driver "
+
 struct cnc_driver {
     cnc_error *err;
     int index;
@@ -51,6 +54,9 @@ cl_device_id opencl_device(int index);
 /* A context can take 0.2 s to make, so each device keeps one that a graph has finished with. */
 cl_context opencl_take_context(int index, cl_int *code);
 void opencl_keep_context(int index, cl_context context);
+
+/* Before anything is compiled. */
+void opencl_steer_pocl(cnc_driver *driver);
 
 cnc_program *opencl_compile(cnc_driver *driver, const char *source, cnc_binary *binary);
 cnc_program *opencl_load(cnc_driver *driver, const cnc_binary *binary);

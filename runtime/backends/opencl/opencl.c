@@ -92,6 +92,7 @@ static cnc_driver *opencl_open(int index, bool timed, cnc_error *err)
     driver->index = index;
     driver->device = opencl_device(index);
     opencl_describe(index, &driver->info, err);
+    opencl_steer_pocl(driver);
 
     cl_int code;
     driver->context = opencl_take_context(index, &code);
