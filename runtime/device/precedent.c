@@ -31,11 +31,12 @@ static struct {
     unsigned added;
 } records = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
-/* Strings mostly name files, which change from one job to the next, and so are left out. */
+/* Strings mostly name files, which change from one job to the next, and so are left out. A graph
+ * may have its own copy of its type, but all copies share the name. */
 static uint64_t key_of(const cnc_devices *devices)
 {
     const cnc_store *store = devices->store;
-    uint64_t key = cnc_mix((uintptr_t)store->type, cnc_sched_workers(devices->sched));
+    uint64_t key = cnc_mix((uintptr_t)store->type->name, cnc_sched_workers(devices->sched));
     for (int i = 0; i < store->type->param_count; i++) {
         const cnc_param_type *param = &store->type->params[i];
         const void *value = (const char *)store->constants + param->offset;
@@ -90,13 +91,14 @@ void cnc_follow_precedent(cnc_devices *devices)
 static double relief(const cnc_devices *devices, int step)
 {
     const cnc_step_cost *cost = &devices->placement.steps[step];
+    const int members = devices->store->type->steps[step].member ? CNC_STRIP_WIDTH : 1;
     double seconds = 0;
     for (int d = 0; d < devices->count && !cost->cpu_is_faster; d++) {
         const cnc_device_cost *there = &cost->on[d];
         double each = cnc_cpu_each(devices, step, fmax(there->width, cost->workers));
         seconds += (double)cnc_device_finished(devices->at[d], step) * fmax(each, there->each);
     }
-    return seconds;
+    return seconds / members;
 }
 
 static void fill_record(struct record *record, const cnc_devices *devices)

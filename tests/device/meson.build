@@ -1,6 +1,10 @@
 foreach name : ['heap', 'kernel_cache']
   test(name, executable(name, name + '.c', dependencies: [suite, runtime_dep]), suite: 'device')
 endforeach
+test('precedent',
+  executable('precedent', '../suite.c', 'precedent.c', translate.process('graphs/twice.cnc'),
+    dependencies: [check, runtime_dep]),
+  suite: 'device')
 if 'cuda' in preludes
   test('nvrtc', executable('nvrtc', 'nvrtc.c', '../../runtime/backends/cuda/compile.c',
       preludes['cuda'],
