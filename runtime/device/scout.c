@@ -24,7 +24,8 @@ struct cnc_scout {
     pthread_t thread;
     pthread_mutex_t lock;
     pthread_cond_t change;
-    double cost;         /* of opening */
+    double cost; /* of opening */
+    double first_glance;
     bool is_parked;      /* until the next run */
     double run_began;    /* or 0, between runs */
     double earlier_runs; /* their seconds */
@@ -88,7 +89,7 @@ static void *scout_for_work(void *argument)
 {
     struct cnc_scout *scout = argument;
     cnc_devices *devices = scout->devices;
-    double cost = scout->cost, glance = fmax(least_watch, cost / 30);
+    double cost = scout->cost, glance = scout->first_glance;
     int64_t total = 0;
     for (bool worth = false, counted = false; !worth;) {
         pthread_mutex_lock(&scout->lock);
@@ -118,9 +119,12 @@ struct cnc_scout *cnc_scout_create(cnc_devices *devices, cnc_precedent precedent
     struct cnc_scout *scout = malloc(sizeof *scout);
     if (!scout)
         return NULL;
+    /* A run's start is slow and says little, so one like it that gained nothing is believed. */
+    const bool lost = precedent == CNC_DEVICES_LOST;
+    const double cost = is_warm && !lost ? reopening_seconds : opening_seconds;
     *scout = (struct cnc_scout){.devices = devices,
-                                .cost = is_warm && precedent != CNC_DEVICES_LOST ? reopening_seconds
-                                                                                 : opening_seconds,
+                                .cost = cost,
+                                .first_glance = lost ? cost : fmax(least_watch, cost / 30),
                                 .lock = PTHREAD_MUTEX_INITIALIZER,
                                 .change = PTHREAD_COND_INITIALIZER};
     if (cnc_thread_start(&scout->thread, scout_for_work, scout) == 0)
