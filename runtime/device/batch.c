@@ -357,7 +357,8 @@ static void launch(struct batch *batch, cnc_step_queue *queue, uint64_t sent_bef
     cnc_batch_launch launch = launch_of(batch);
     if (!cnc_table_end(device, &launch))
         return;
-    cnc_charge_transfer(device, batch->step, device->bytes_to_device - sent_before, false);
+    cnc_charge_transfer(device, batch->step,
+                        cnc_sending_seconds(device, device->bytes_to_device - sent_before));
     remember(batch, queue);
     cnc_tracer *tracer = &device->link.tracer;
     cnc_timing *timing = cnc_time_launch(tracer, CNC_COMPUTE, device->members.at, launch.count,

@@ -67,7 +67,8 @@ bool cnc_job_prepare(cnc_device *device, cnc_job *job)
         cnc_instance_drop_outputs(device->agent, instance);
         return false;
     }
-    cnc_charge_transfer(device, instance->step, device->bytes_to_device - sent_before, false);
+    cnc_charge_transfer(device, instance->step,
+                        cnc_sending_seconds(device, device->bytes_to_device - sent_before));
     fetch_lengths(device, instance);
     return true;
 }

@@ -59,6 +59,10 @@ typedef struct cnc_uploads {
     bool is_read_in_place; /* by kernels, so that it is not free once it has been sent */
     cnc_spans to_pack;
     cnc_moves to_scatter;
+
+    double lap_began;
+    size_t lap_bytes;
+    _Atomic float rate; /* of recent laps, in bytes a second; a hint for other threads */
 } cnc_uploads;
 
 /* Part of a request. One without bytes ends the request. */

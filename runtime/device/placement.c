@@ -106,9 +106,10 @@ static double backlog(const cnc_devices *devices, int device, int step, double n
 }
 
 /* Of bringing its inputs to the place. */
-static double move_seconds(cnc_instance *instance, int place)
+static double move_seconds(const cnc_devices *devices, cnc_instance *instance, int place)
 {
-    double bytes = 0, trips = 0;
+    size_t bytes = 0, fetched = 0;
+    bool needs_trip = false;
     for (int b = 0; b < instance->type->inputs; b++) {
         int64_t count;
         const cnc_cell *cells = cnc_binding_cells(instance, b, &count);
@@ -117,11 +118,13 @@ static double move_seconds(cnc_instance *instance, int place)
             if (!buffer || (place != CNC_ON_CPU && cnc_copy_on(buffer, place)))
                 continue;
             bool is_fetched = !cnc_is_on_host(buffer);
-            bytes += (double)buffer->bytes * (is_fetched + (place != CNC_ON_CPU));
-            trips = is_fetched ? 1 : trips;
+            bytes += buffer->bytes;
+            fetched += is_fetched ? buffer->bytes : 0;
+            needs_trip |= is_fetched;
         }
     }
-    return bytes / CNC_BYTES_PER_SECOND + trips * CNC_TRIP_SECONDS;
+    return cnc_fetching_seconds(fetched, needs_trip) +
+           (place == CNC_ON_CPU ? 0 : cnc_sending_seconds(devices->at[place], bytes));
 }
 
 /* The one that would finish it first. */
@@ -135,7 +138,7 @@ static int best_device(const cnc_devices *devices, cnc_instance *instance)
         if (!can_run(devices, d, step))
             continue;
         double finish = backlog(devices, d, step, now) + device_each(devices, d, step) +
-                        reluctance * move_seconds(instance, d);
+                        reluctance * move_seconds(devices, instance, d);
         if (finish < soonest) {
             soonest = finish;
             best = d;
@@ -153,7 +156,7 @@ static bool cpu_helps(cnc_devices *devices, cnc_instance *instance, int device)
     double core = CNC_PEEK(cost->core_seconds);
     bool is_on_trial = CNC_PEEK(cost->trial) > 0;
     if (!is_on_trial && core > 0 &&
-        (core < least_shared ||
+        (core < least_shared || cnc_is_copying(cost) ||
          cnc_cpu_each(devices, step, INFINITY) > helpful * device_each(devices, device, step)))
         return false;
 
@@ -166,7 +169,7 @@ static bool cpu_helps(cnc_devices *devices, cnc_instance *instance, int device)
         in_hand = fmax(in_hand, PREFERRED_BACKLOG * device_each(devices, device, step));
     }
     if (backlog(devices, device, step, cnc_now()) < in_hand ||
-        move_seconds(instance, CNC_ON_CPU) > 0)
+        move_seconds(devices, instance, CNC_ON_CPU) > 0)
         return false;
     if (!CNC_PEEK(cost->overflowed))
         CNC_POKE(cost->overflowed, true);
@@ -181,7 +184,7 @@ static bool device_helps(const cnc_devices *devices, cnc_instance *instance, int
     double core = CNC_PEEK(cost->core_seconds), cpu = cnc_cpu_each(devices, step, INFINITY);
     double launch = CNC_PEEK(cost->on[device].launch);
     if (launch == 0 || device_each(devices, device, step) > helpful * cpu ||
-        core < CNC_TRIP_SECONDS + 2 * reluctance * move_seconds(instance, device))
+        core < CNC_TRIP_SECONDS + 2 * reluctance * move_seconds(devices, instance, device))
         return false;
     double left = cpu * (double)cnc_store_unfinished(devices->store, step);
     double wait = backlog(devices, device, step, cnc_now());
@@ -194,7 +197,8 @@ static bool stays(cnc_devices *devices, cnc_instance *instance, int device)
 {
     int step = instance->step;
     cnc_device_cost *cost = &devices->placement.steps[step].on[device];
-    double move = move_seconds(instance, CNC_ON_CPU), width = fmax(1, CNC_PEEK(cost->width));
+    double move = move_seconds(devices, instance, CNC_ON_CPU),
+           width = fmax(1, CNC_PEEK(cost->width));
     if (move == 0 || !can_run(devices, device, step))
         return false;
     if (cost->may_leave > 0) {

@@ -39,8 +39,9 @@ typedef struct cnc_step_cost {
     atomic_int doubts;          /* timings to come, before that is enough for a trial */
     _Atomic float workers;      /* that are at work when it runs on the CPU */
     atomic_bool cpu_is_faster;
-    atomic_bool overflowed; /* the CPU has helped out since the last timing */
-    atomic_int trial;       /* timings that are left of it */
+    atomic_bool overflowed;    /* the CPU has helped out since the last timing */
+    atomic_bool is_copy_bound; /* at its last timing on a device */
+    atomic_int trial;          /* timings that are left of it */
     _Atomic double next_trial, trial_began, trial_gap;
     cnc_device_cost *on; /* each device */
 } cnc_step_cost;
@@ -114,12 +115,14 @@ bool cnc_read_timings(cnc_device *device);
 /* A step's second launch waits until its first has shown whether it belongs there. */
 bool cnc_awaits_first_timing(const cnc_device *device, int step);
 
-void cnc_charge_transfer(cnc_device *device, int step, size_t bytes, bool starts_trip);
+double cnc_sending_seconds(const cnc_device *device, size_t bytes);
+double cnc_fetching_seconds(size_t bytes, bool starts_trip);
+void cnc_charge_transfer(cnc_device *device, int step, double seconds);
 void cnc_note_queued(cnc_device *device, int step, int64_t count);
 
 /* ---- What placement assumes, where timing would not pay ---- */
 
-#define CNC_BYTES_PER_SECOND 10e9
+#define CNC_BYTES_PER_SECOND 10e9 /* unless sending has been seen to go faster */
 #define CNC_TRIP_SECONDS 30e-6
 #define CNC_HOST_SECONDS_PER_LAUNCH 4e-6
 #define CNC_HOST_SECONDS_PER_INSTANCE 240e-9
@@ -127,6 +130,14 @@ void cnc_note_queued(cnc_device *device, int step, int64_t count);
 
 #define CNC_PEEK(hint) atomic_load_explicit(&(hint), memory_order_relaxed)
 #define CNC_POKE(hint, value) atomic_store_explicit(&(hint), value, memory_order_relaxed)
+
+/* Whether a device has the step, and spends its time copying. A worker that ran the step too would
+ * hold up a helper, and be held up by it. */
+static inline bool cnc_is_copying(const cnc_step_cost *cost)
+{
+    return CNC_PEEK(cost->is_copy_bound) &&
+           (CNC_PEEK(cost->trial) > 0 || !CNC_PEEK(cost->cpu_is_faster));
+}
 
 /* What the step's instances cost the CPU as a whole, when `width` of them are ready together. */
 double cnc_cpu_each(const cnc_devices *devices, int step, double width);

@@ -65,7 +65,9 @@ static bool take_cpu_timing(cnc_devices *devices, int step, double seconds, doub
     int doubts = CNC_PEEK(cost->doubts);
     if (doubts > 0)
         CNC_POKE(cost->doubts, doubts = seconds > long_timing ? 0 : doubts - 1);
-    CNC_POKE(cost->core_seconds, blend(CNC_PEEK(cost->core_seconds), fmax(seconds, 1e-9)));
+    double core = CNC_PEEK(cost->core_seconds);
+    if (core == 0 || seconds < core || !cnc_is_copying(cost))
+        CNC_POKE(cost->core_seconds, blend(core, fmax(seconds, 1e-9)));
     CNC_POKE(cost->workers, blend(CNC_PEEK(cost->workers), cnc_sched_working(devices->sched)));
     if (doubts == 0 && deserves_trial(devices, step, now)) {
         CNC_POKE(cost->trial_began, now);
@@ -108,10 +110,19 @@ void cnc_note_queued(cnc_device *device, int step, int64_t count)
         atomic_fetch_add_explicit(&cost->on[device->index].queued, count, memory_order_relaxed);
 }
 
-void cnc_charge_transfer(cnc_device *device, int step, size_t bytes, bool starts_trip)
+double cnc_sending_seconds(const cnc_device *device, size_t bytes)
 {
-    cost_of(device->all, step)->on[device->index].transfer_seconds +=
-        (double)bytes / CNC_BYTES_PER_SECOND + (starts_trip ? CNC_TRIP_SECONDS : 0);
+    return (double)bytes / fmax(CNC_BYTES_PER_SECOND, CNC_PEEK(device->link.up.rate));
+}
+
+double cnc_fetching_seconds(size_t bytes, bool starts_trip)
+{
+    return (double)bytes / CNC_BYTES_PER_SECOND + (starts_trip ? CNC_TRIP_SECONDS : 0);
+}
+
+void cnc_charge_transfer(cnc_device *device, int step, double seconds)
+{
+    cost_of(device->all, step)->on[device->index].transfer_seconds += seconds;
 }
 
 static int stopwatch_event(uint64_t number)
@@ -193,7 +204,8 @@ static double host_each(const cnc_device *device, double width)
  * So transfers count for little at first, and in full once they have gone on. */
 static void take_timing(cnc_device *device, const struct cnc_stopwatch *watch, double seconds)
 {
-    cnc_device_cost *here = &cost_of(device->all, watch->step)->on[device->index];
+    cnc_step_cost *cost = cost_of(device->all, watch->step);
+    cnc_device_cost *here = &cost->on[device->index];
     double width = possible_width(device->all, watch);
     double host = host_each(device, width) + CNC_HOST_SECONDS_PER_LAUNCH / width;
     double weight = fmin(1, (double)++here->timings / TRIAL_TIMINGS);
@@ -207,6 +219,8 @@ static void take_timing(cnc_device *device, const struct cnc_stopwatch *watch, d
     CNC_POKE(here->each, blend(CNC_PEEK(here->each), each));
     CNC_POKE(here->launch, blend(CNC_PEEK(here->launch), fmax(seconds, 1e-9)));
     CNC_POKE(here->width, (float)width);
+    CNC_POKE(cost->is_copy_bound,
+             device->helpers > 0 && here->transfer_each > fmax(host, here->kernel_each));
 }
 
 /* How many times faster than the CPU the best device is. A step that has always been on a device is

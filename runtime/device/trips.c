@@ -27,8 +27,8 @@ bool cnc_device_ask_for(cnc_device *device, cnc_buffer *buffer)
     cnc_receive(&device->link, buffer->data, block + cnc_prefix_bytes(buffer), buffer->bytes);
     device->bytes_to_host += buffer->bytes;
     device->fetched_bytes += (int64_t)buffer->bytes;
-    cnc_charge_transfer(device, cnc_residence_of(buffer)->maker, buffer->bytes,
-                        !cnc_next_trip(device)->buffers);
+    cnc_charge_transfer(device, cnc_residence_of(buffer)->maker,
+                        cnc_fetching_seconds(buffer->bytes, !cnc_next_trip(device)->buffers));
     return true;
 }
 

@@ -13,6 +13,7 @@ enum {
     COPY_PIECE_BYTES = 1 << 20,
     BLOCKS_PER_UNIT = 8,
     MOST_BYTES_IN_PLACE = 64 << 10,
+    PARCELS_IN_LAP = 4 * CNC_PARCELS,
 };
 
 static int sent_event(const cnc_uploads *up)
@@ -88,6 +89,21 @@ static void scatter(cnc_link *link)
     link->up.to_scatter.count = 0;
 }
 
+/* A lap includes any time with nothing to send, so a slow one counts for little. */
+static void time_lap(cnc_uploads *up)
+{
+    up->lap_bytes += up->filled;
+    if (up->parcel % PARCELS_IN_LAP != 0)
+        return;
+    double now = cnc_now();
+    double lap = (double)up->lap_bytes / (now - up->lap_began);
+    double rate = atomic_load_explicit(&up->rate, memory_order_relaxed);
+    rate += (lap - rate) * (lap > rate ? 1 : 0.05);
+    atomic_store_explicit(&up->rate, (float)rate, memory_order_relaxed);
+    up->lap_began = now;
+    up->lap_bytes = 0;
+}
+
 static void start_next_parcel(cnc_link *link)
 {
     cnc_uploads *up = &link->up;
@@ -96,6 +112,7 @@ static void start_next_parcel(cnc_link *link)
     if (up->is_read_in_place)
         link->backend->mark(link->driver, CNC_COMPUTE, sent_event(up));
     up->is_read_in_place = false;
+    time_lap(up);
     up->parcel++;
     up->sent = up->filled = 0;
 
