@@ -175,7 +175,7 @@ START_TEST(an_instance_that_cannot_fit_runs_on_the_cpu_or_says_what_it_needs)
     ring_params params = ring_defaults();
     ck_assert_uint_eq(run_and_compare(params, "cpu,%s", 5999).steps[1], 0);
     expect_error(start(params, "%s", 5999), CNC_ERR_MEMORY, "}: needs 6000 bytes of device memory");
-    expect_error(start(params, "%s", 5999), CNC_ERR_MEMORY, ":0 is 5999");
+    expect_error(start(params, "%s:0", 5999), CNC_ERR_MEMORY, ":0 is 5999");
 }
 END_TEST
 
@@ -309,7 +309,7 @@ START_TEST(devices_that_are_absent_or_misspelt_are_errors)
     static const char *const misspelt[] = {"%sx", "%s:", "%s:-1", "%s,", "%s cpu", "auto,%s"};
     for (size_t i = 0; i < sizeof misspelt / sizeof *misspelt; i++)
         expect_error(start(params, misspelt[i], 0), CNC_ERR_USAGE, "CNC_DEVICES is '");
-    ck_assert_int_eq(run_and_compare(params, " %s , %s:0", 0).stats.device_count, 2);
+    ck_assert_int_eq(run_and_compare(params, " %s:0 , %s:0", 0).stats.device_count, 2);
 }
 END_TEST
 
