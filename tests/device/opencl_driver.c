@@ -55,6 +55,23 @@ START_TEST(a_context_serves_one_driver_after_another_until_it_fails)
 }
 END_TEST
 
+START_TEST(no_context_serves_for_ever)
+{
+    cnc_error err = {0};
+    cnc_driver *driver = cnc_module.open(0, false, &err);
+    ck_assert_msg(driver, "%s", err.message);
+    cl_context first = driver->context;
+    clRetainContext(first);
+    for (int uses = 0; driver->context == first; uses++) {
+        ck_assert_int_lt(uses, 100);
+        cnc_module.close(driver);
+        driver = cnc_module.open(0, false, &err);
+    }
+    cnc_module.close(driver);
+    clReleaseContext(first);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     if (!has_device())
@@ -63,6 +80,7 @@ Suite *test_suite(void)
     TCase *tests = tcase_create("driver");
     tcase_add_test(tests, any_queue_may_be_the_first_to_write_to_a_slab);
     tcase_add_test(tests, a_context_serves_one_driver_after_another_until_it_fails);
+    tcase_add_test(tests, no_context_serves_for_ever);
     suite_add_tcase(suite, tests);
     return suite;
 }

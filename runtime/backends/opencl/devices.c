@@ -18,6 +18,10 @@ static cl_int listing_error;
 /* Only exchanged, so each has one owner at a time, who sees all that the last one did. */
 static _Atomic(cl_context) spare_contexts[MAX_DEVICES];
 
+/* A driver may keep something of each program until its context goes: PoCL 3.1 keeps 2 KB. */
+enum { MOST_CONTEXT_USES = 32 };
+static atomic_uint context_uses[MAX_DEVICES];
+
 static void list_devices(void)
 {
     cl_platform_id platforms[MAX_PLATFORMS];
@@ -56,8 +60,13 @@ cl_device_id opencl_device(int index)
 cl_context opencl_take_context(int index, cl_int *code)
 {
     cl_context spare = atomic_exchange(&spare_contexts[index], NULL);
+    bool is_worn = ++context_uses[index] % MOST_CONTEXT_USES == 0;
     *code = CL_SUCCESS;
-    return spare ? spare : clCreateContext(NULL, 1, &devices[index], NULL, NULL, code);
+    if (spare && !is_worn)
+        return spare;
+    if (spare)
+        clReleaseContext(spare);
+    return clCreateContext(NULL, 1, &devices[index], NULL, NULL, code);
 }
 
 void opencl_keep_context(int index, cl_context context)
