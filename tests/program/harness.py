@@ -61,7 +61,7 @@ class ProgramTest(unittest.TestCase):
 
     def output(self, arguments: str, **variables: str) -> str:
         done = self.launch(arguments, 0, **variables)
-        self.assertEqual(done.stderr, "")
+        self.assertRegex(done.stderr, r"\A(\[SubCFG\] .*\n)*\Z")  # which PoCL 5 prints
         return done.stdout
 
     def refuses(self, arguments: str, *parts: str, **variables: str) -> None:
