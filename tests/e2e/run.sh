@@ -97,7 +97,7 @@ lacks() {
 # Prints what is wrong with the run that has just ended with status $1.
 judge() {
     (($1 == expected_status)) || echo "the exit status is $1, not $expected_status"
-    sed -i '/^\[SubCFG\] /d' "$work/errors" # which PoCL 5 prints
+    sed -i '/^\[SubCFG\] /d' "$work/errors" # from PoCL 5 and 6
     lacks "$work/errors" "${error_parts[@]}"
     [[ ${#error_parts[@]} -gt 0 || ! -s $work/errors ]] || echo "no errors were expected"
     (($1 != 1 || $(wc -l <"$work/errors") <= 20)) || echo "the report has over 20 lines"

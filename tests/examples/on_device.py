@@ -63,7 +63,7 @@ class DeviceTest(unittest.TestCase):
     def output(self, command: list[str]) -> str:
         """Of a run that succeeds, with steps on the device."""
         done = self.launch(command, 0)
-        self.assertRegex(done.stderr, r"\A(\[SubCFG\] .*\n)*\Z")  # which PoCL 5 prints
+        self.assertRegex(done.stderr, r"\A(\[SubCFG\] .*\n)*\Z")  # from PoCL 5 and 6
         self.assertGreater(steps_on_device(self.folder / "stats.json"), 0, f"no step ran on {KIND}")
         return done.stdout
 

@@ -61,7 +61,7 @@ class ProgramTest(unittest.TestCase):
 
     def output(self, arguments: str, **variables: str) -> str:
         done = self.launch(arguments, 0, **variables)
-        self.assertRegex(done.stderr, r"\A(\[SubCFG\] .*\n)*\Z")  # which PoCL 5 prints
+        self.assertRegex(done.stderr, r"\A(\[SubCFG\] .*\n)*\Z")  # from PoCL 5 and 6
         return done.stdout
 
     def refuses(self, arguments: str, *parts: str, **variables: str) -> None:
