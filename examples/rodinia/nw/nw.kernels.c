@@ -57,13 +57,15 @@ CNC_STEP(align)
             IN_BLOCK (y) {
                 const bool is_row = (d - b) * BLOCK + y < rows;
                 int diagonal = corner, score = corner = row_score[y * blocks + r];
+                int row_sum = 0; /* 32 bits hold four scores, and fill a vector better */
                 IN_BLOCK (x) {
                     const int match = diagonal + scores[row_residue[y * blocks + r] + residue[x]];
                     score = max(max(match, up[x] - penalty), score - penalty);
                     diagonal = up[x];
                     up[x] = is_row ? score : up[x];
-                    sum += (is_row & (b * BLOCK + x < columns)) ? score : 0;
+                    row_sum += b * BLOCK + x < columns ? score : 0;
                 }
+                sum += is_row ? row_sum : 0;
                 last[y] = score;
             }
             IN_BLOCK (x) {
