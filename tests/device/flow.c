@@ -1,5 +1,6 @@
 /* How instances and items move between the host and devices. */
 #include <dirent.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "broken.cnc.h"
@@ -309,7 +310,17 @@ START_TEST(devices_that_are_absent_or_misspelt_are_errors)
     static const char *const misspelt[] = {"%sx", "%s:", "%s:-1", "%s,", "%s cpu", "auto,%s"};
     for (size_t i = 0; i < sizeof misspelt / sizeof *misspelt; i++)
         expect_error(start(params, misspelt[i], 0), CNC_ERR_USAGE, "CNC_DEVICES is '");
-    ck_assert_int_eq(run_and_compare(params, " %s:0 , %s:0", 0).stats.device_count, 2);
+}
+END_TEST
+
+START_TEST(a_device_that_is_named_with_and_without_its_number_counts_once)
+{
+    struct ring bare = start(ring_defaults(), "%s", 0);
+    ck_assert_msg(ring_run(bare.graph) == CNC_OK, "%s", ring_error(bare.graph));
+    char both[64];
+    snprintf(both, sizeof both, " %%s , %s", ring_stats(bare.graph)->devices[1].name);
+    stop(&bare);
+    ck_assert_int_eq(run_and_compare(ring_defaults(), both, 0).stats.device_count, 2);
 }
 END_TEST
 
@@ -346,6 +357,7 @@ TCase *flow_tests(void)
     TCase *tests = tcase_create("flow");
     tcase_add_test(tests, a_failure_names_its_instance_and_stops_a_long_run);
     tcase_add_test(tests, devices_that_are_absent_or_misspelt_are_errors);
+    tcase_add_test(tests, a_device_that_is_named_with_and_without_its_number_counts_once);
     if (is_pool()) {
         tcase_add_test(tests, a_pool_replaces_the_workers_and_copies_nothing);
         return tests;

@@ -57,6 +57,12 @@ if has_opencl
       suite: ['device', kind],
       timeout: 600)
   endforeach
+  test('one device, listed twice', find_program('twin_device.sh'),
+    args: [twin_device, device_suite],
+    env: cnc_environment + device_environment + {'POCL_DEVICES': 'pthread'},
+    depends: core,
+    suite: ['device', 'opencl'],
+    timeout: 600)
 endif
 
 oclgrind = find_program('oclgrind.sh')
