@@ -50,8 +50,10 @@ bool cnc_budget_is_spent(cnc_budget *budget)
             return true;
         budget->allowance = 2 * grown;
     }
-    if (budget->lowest != 0)
+    if (budget->lowest != 0) {
         budget->lowest = 0;
+        budget->recoveries++;
+    }
     return false;
 }
 

@@ -12,6 +12,7 @@ typedef struct cnc_budget {
     int64_t floor; /* in use when the run began */
     _Atomic int64_t allowance;
     _Atomic int64_t steps_elsewhere; /* that another rank has run, on average */
+    _Atomic int64_t recoveries;      /* the times that it has ceased to be spent */
 
     /* When memory last fell, while the budget was spent. */
     cnc_spinlock lock;

@@ -28,17 +28,17 @@ typedef struct cnc_worker {
     int index;
     int part; /* of a grid, that a loop has given it */
 
-    bool reminder;        /* a byte in its meter's report, so that the next step is paced too */
-    bool has_gone_anyway; /* from its last pause */
-    int last_step;        /* that it ran */
-    int64_t chunk;        /* tags to open at once */
-    double opened_at;     /* the last chunk */
-    int64_t grown;        /* in item bytes, since then */
-    int victim;           /* where its last search ended */
-    double idle_since;    /* while it searches */
-    double stolen_at;     /* or 0, if its work now was not stolen */
-    int64_t steps_run;    /* since then */
-    double patience;      /* how long an instance must have lain before it is worth stealing */
+    bool reminder;     /* a byte in its meter's report, so that the next step is paced too */
+    int64_t next_turn; /* to leave a pause, in the budget's recoveries */
+    int last_step;     /* that it ran */
+    int64_t chunk;     /* tags to open at once */
+    double opened_at;  /* the last chunk */
+    int64_t grown;     /* in item bytes, since then */
+    int victim;        /* where its last search ended */
+    double idle_since; /* while it searches */
+    double stolen_at;  /* or 0, if its work now was not stolen */
+    int64_t steps_run; /* since then */
+    double patience;   /* how long an instance must have lain before it is worth stealing */
 
     /* It attends to a chore after each instance, except that a few very short ones go together. */
     int unattended, chore_gap, chore_step;

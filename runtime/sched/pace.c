@@ -3,7 +3,7 @@
  * While the budget is spent, a worker puts off a step that leaves more behind than it frees. It
  * runs the readers in its deque and inbox, and then waits. It stays busy, so the run cannot end or
  * stall meanwhile. If all wait, each goes on for one step, since the readers may need just that
- * one. If that frees nothing, the graph needs the memory.
+ * one. If the budget is still spent after that, the graph needs the memory.
  *
  * On several ranks the readers may wait for a message, so the instance waits and not the worker. */
 #include "runtime/sched/crew.h"
@@ -22,8 +22,7 @@ static void wait_for_readers(cnc_worker *worker)
 {
     cnc_sched *sched = worker->sched;
     cnc_budget *budget = &sched->intake.budget;
-    int has_turn = !worker->has_gone_anyway;
-    worker->has_gone_anyway = false;
+    int has_turn = worker->next_turn <= budget->recoveries;
     sched->turns_left += has_turn;
     sched->paused++;
     double nap = FIRST_PAUSE;
@@ -32,7 +31,7 @@ static void wait_for_readers(cnc_worker *worker)
             cnc_crew_advertise(sched);
         bool stuck = !can_others_work(sched);
         if (stuck && has_turn) {
-            worker->has_gone_anyway = true;
+            worker->next_turn = budget->recoveries + 1;
             break;
         }
         if (stuck && sched->turns_left == 0)
@@ -74,7 +73,6 @@ bool cnc_worker_pace(cnc_worker *worker, cnc_instance *next)
     bool is_spent = cnc_budget_is_spent(&sched->intake.budget);
     bool grows = sched->habits[next->step].grows;
     meter->reported = worker->reminder = is_spent && (!grows || sched->chore);
-    worker->has_gone_anyway &= is_spent;
     if (!is_spent || !grows)
         return true;
     if (sched->chore)
