@@ -155,8 +155,10 @@ static bool cpu_helps(cnc_devices *devices, cnc_instance *instance, int device)
     cnc_step_cost *cost = &devices->placement.steps[step];
     double core = CNC_PEEK(cost->core_seconds);
     bool is_on_trial = CNC_PEEK(cost->trial) > 0;
+    if (cnc_is_copying(cost))
+        return false;
     if (!is_on_trial && core > 0 &&
-        (core < least_shared || cnc_is_copying(cost) ||
+        (core < least_shared ||
          cnc_cpu_each(devices, step, INFINITY) > helpful * device_each(devices, device, step)))
         return false;
 
