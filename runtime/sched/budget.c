@@ -1,5 +1,7 @@
 #include "runtime/sched/budget.h"
 
+#include <unistd.h>
+
 #include "runtime/base/clock.h"
 
 enum { FIRST_ALLOWANCE = 32 << 20 };
@@ -10,20 +12,28 @@ enum { PATIENCE_STEPS = 256 };
 #define PATIENCE_SECONDS_ON_RANKS 50e-3 /* of which some may be descheduled, or slow to answer */
 
 /* Items count wherever they are, and so do instances and pages, which only the pool sees. */
+static int64_t in_use(const cnc_store *store)
+{
+    int64_t items = atomic_load_explicit(&store->item_bytes.level, memory_order_relaxed);
+    int64_t pooled = cnc_pool_in_use(store->pool);
+    return items > pooled ? items : pooled;
+}
+
 static int64_t growth(const cnc_budget *budget)
 {
-    int64_t items = atomic_load_explicit(&budget->store->item_bytes.level, memory_order_relaxed);
-    int64_t pooled = cnc_pool_in_use(budget->store->pool);
-    return (items > pooled ? items : pooled) - budget->floor;
+    int64_t shares = budget->shares < budget->most_shares ? budget->shares : budget->most_shares;
+    return in_use(budget->store) - budget->floor - shares;
 }
 
 void cnc_budget_start(cnc_budget *budget, const cnc_store *store)
 {
     budget->store = store;
-    budget->floor += growth(budget);
+    budget->floor = in_use(store);
     budget->lowest = 0;
-    if (budget->allowance == 0)
+    if (budget->allowance == 0) {
         budget->allowance = FIRST_ALLOWANCE;
+        budget->most_shares = sysconf(_SC_PHYS_PAGES) / 4 * sysconf(_SC_PAGESIZE);
+    }
 }
 
 static bool is_waiting_futile(cnc_budget *budget, int64_t grown)

@@ -11,6 +11,8 @@ typedef struct cnc_budget {
     const cnc_store *store;
     int64_t floor; /* in use when the run began */
     _Atomic int64_t allowance;
+    _Atomic int64_t shares; /* that busy workers have on top of that */
+    int64_t most_shares;
     _Atomic int64_t steps_elsewhere; /* that another rank has run, on average */
     _Atomic int64_t recoveries;      /* the times that it has ceased to be spent */
 

@@ -30,6 +30,7 @@ typedef struct cnc_worker {
 
     bool reminder;     /* a byte in its meter's report, so that the next step is paced too */
     int64_t next_turn; /* to leave a pause, in the budget's recoveries */
+    int64_t share;     /* of the budget, while it is busy */
     int last_step;     /* that it ran */
     int64_t chunk;     /* tags to open at once */
     double opened_at;  /* the last chunk */
@@ -75,6 +76,7 @@ struct cnc_sched {
 
     _Alignas(CNC_CACHE_LINE) _Atomic uint64_t busy; /* workers, and holds */
     atomic_int turns_left;     /* of the paused, those that have not gone on anyway */
+    _Atomic int64_t round;     /* of turns, which all take together */
     atomic_int paused;         /* busy workers that wait for memory */
     pthread_mutex_t mutex;     /* of the rest, and of changes to `available` */
     pthread_cond_t wake, lull; /* for sleepers, and for those that nap */
@@ -139,6 +141,15 @@ bool cnc_worker_should_stand_aside(cnc_worker *worker);
 /* pace.c: before an instance, if the worker's meter has reported since the last. False if it has
  * been put off, on the shelf or the deque. */
 bool cnc_worker_pace(cnc_worker *worker, cnc_instance *next);
+/* pace.c: sizes its share of the budget for steps that make so many bytes. */
+void cnc_worker_claim(cnc_worker *worker, int64_t bytes);
+
+static inline void cnc_worker_make_outputs(cnc_worker *worker, cnc_instance *instance)
+{
+    cnc_instance_make_outputs(worker->agent, instance);
+    if (__builtin_expect(worker->agent->item_bytes.reported > CNC_METER_SLACK, 0))
+        cnc_worker_claim(worker, worker->agent->item_bytes.reported);
+}
 
 /* grid.c: runs the instance or, if it is shared, one part. */
 void cnc_worker_run_grid(cnc_worker *worker, cnc_instance *instance);

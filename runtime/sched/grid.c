@@ -121,7 +121,7 @@ void cnc_worker_run_grid(cnc_worker *worker, cnc_instance *instance)
         return;
     }
     if (instance->parts == 0) {
-        cnc_instance_make_outputs(agent, instance);
+        cnc_worker_make_outputs(worker, instance);
         iterations = instance->type->iterations(cx, cnc_instance_tag(instance));
         if (cx->failed)
             return;

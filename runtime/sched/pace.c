@@ -5,11 +5,25 @@
  * stall meanwhile. If all wait, each goes on for one step, since the readers may need just that
  * one. If the budget is still spent after that, the graph needs the memory.
  *
+ * Steps that run side by side are not running ahead. So each busy worker adds a share to the
+ * budget, which holds what its step makes and as much again for a reader.
+ *
  * On several ranks the readers may wait for a message, so the instance waits and not the worker. */
 #include "runtime/sched/crew.h"
 
 #define FIRST_PAUSE 50e-6
 #define LONGEST_PAUSE 2e-3
+
+/* A smaller one is not worth a write that all workers see. */
+enum { LEAST_SHARE = 256 << 10 };
+
+void cnc_worker_claim(cnc_worker *worker, int64_t bytes)
+{
+    int64_t share = 2 * bytes < LEAST_SHARE ? 0 : 2 * bytes;
+    if (share != worker->share)
+        worker->sched->intake.budget.shares += share - worker->share;
+    worker->share = share;
+}
 
 static bool can_others_work(const cnc_sched *sched)
 {
@@ -23,6 +37,7 @@ static void wait_for_readers(cnc_worker *worker)
     cnc_sched *sched = worker->sched;
     cnc_budget *budget = &sched->intake.budget;
     int has_turn = worker->next_turn <= budget->recoveries;
+    int64_t round = sched->round;
     sched->turns_left += has_turn;
     sched->paused++;
     double nap = FIRST_PAUSE;
@@ -30,7 +45,8 @@ static void wait_for_readers(cnc_worker *worker)
         if (cnc_crew_has_ready(sched))
             cnc_crew_advertise(sched);
         bool stuck = !can_others_work(sched);
-        if (stuck && has_turn) {
+        if (has_turn && (stuck || sched->round != round)) {
+            sched->round += stuck;
             worker->next_turn = budget->recoveries + 1;
             break;
         }
@@ -44,12 +60,18 @@ static void wait_for_readers(cnc_worker *worker)
     sched->turns_left -= has_turn;
 }
 
+/* A grid that is in parts has its outputs already. */
+static bool would_grow(const cnc_sched *sched, const cnc_instance *instance)
+{
+    return sched->habits[instance->step].grows && instance->parts == 0;
+}
+
 /* Pushes `other`, if there is one. Unless it would make memory grow too, `next` goes under it. */
 static bool give_way(cnc_worker *worker, cnc_instance *next, cnc_instance *other)
 {
     if (!other)
         return false;
-    bool gives_way = !worker->sched->habits[other->step].grows;
+    bool gives_way = !would_grow(worker->sched, other);
     if (gives_way)
         cnc_worker_push(worker, next);
     cnc_worker_push(worker, other);
@@ -63,6 +85,8 @@ static void learn_habit(cnc_worker *worker, int64_t change)
     if (change != 0 && last->grows != (change > 0))
         last->grows = change > 0;
     worker->grown += change;
+    if (change > worker->share) /* the body chose its outputs' lengths */
+        cnc_worker_claim(worker, change);
 }
 
 bool cnc_worker_pace(cnc_worker *worker, cnc_instance *next)
@@ -71,7 +95,7 @@ bool cnc_worker_pace(cnc_worker *worker, cnc_instance *next)
     cnc_meter *meter = &worker->agent->item_bytes;
     learn_habit(worker, meter->reported - worker->reminder);
     bool is_spent = cnc_budget_is_spent(&sched->intake.budget);
-    bool grows = sched->habits[next->step].grows;
+    bool grows = would_grow(sched, next);
     meter->reported = worker->reminder = is_spent && (!grows || sched->chore);
     if (!is_spent || !grows)
         return true;

@@ -124,7 +124,7 @@ static inline __attribute__((always_inline)) bool run(cnc_worker *worker, cnc_in
         cnc_worker_run_grid(worker, instance);
         return true;
     }
-    cnc_instance_make_outputs(agent, instance);
+    cnc_worker_make_outputs(worker, instance);
     if (cnc_instance_run(agent, instance))
         cnc_instance_finish(agent, instance);
     return true;
@@ -153,6 +153,7 @@ static void begin_work(cnc_worker *worker)
 
 static void end_work(cnc_worker *worker)
 {
+    cnc_worker_claim(worker, 0);
     if (worker->track)
         cnc_track_pause(worker->track, worker->agent);
     cnc_offload *offload = worker->sched->offload;

@@ -1,8 +1,10 @@
 /* Graphs of extreme shapes, and the memory that they take. */
+#include <stdatomic.h>
 #include <unistd.h>
 
 #include "films.cnc.h"
 #include "lawn.cnc.h"
+#include "quarry.cnc.h"
 #include "shapes.cnc.h"
 #include "stream.cnc.h"
 #include "tests/suite.h"
@@ -96,6 +98,39 @@ START_TEST(a_chain_does_not_leave_its_readers_behind)
 }
 END_TEST
 
+enum { QUARRY_WORKERS = 4 };
+static atomic_int hewers, weighers;
+
+/* Whether as many as there are workers have come to this step, within ten seconds. */
+static bool meet(atomic_int *arrivals)
+{
+    ++*arrivals;
+    for (int waited = 0; *arrivals < QUARRY_WORKERS && waited < 10000; waited++)
+        usleep(1000);
+    return *arrivals >= QUARRY_WORKERS;
+}
+
+CNC_STEP(hew)
+{
+    stone[0] = (char)meet(&hewers);
+}
+
+CNC_STEP(weigh)
+{
+    *weight = stone[0] + meet(&weighers);
+}
+
+START_TEST(steps_with_large_items_run_side_by_side)
+{
+    quarry_params params = quarry_defaults();
+    quarry_graph *g = quarry_create(&params, &(cnc_options){.workers = QUARRY_WORKERS});
+    ck_assert_msg(quarry_run(g) == CNC_OK, "%s", quarry_error(g));
+    for (int i = 0; i < params.count; i++)
+        ck_assert_int_eq(*quarry_get_weight(g, i), 2);
+    quarry_destroy(g);
+}
+END_TEST
+
 START_TEST(a_grid_is_shared_among_thousands_of_workers)
 {
     lawn_params params = lawn_defaults();
@@ -118,6 +153,7 @@ Suite *test_suite(void)
                         sizeof shapes / sizeof *shapes);
     tcase_add_loop_test(tests, a_fast_producer_waits_for_a_slow_consumer, 0, 8);
     tcase_add_loop_test(tests, a_chain_does_not_leave_its_readers_behind, 0, 4);
+    tcase_add_test(tests, steps_with_large_items_run_side_by_side);
     tcase_add_test(tests, a_grid_is_shared_among_thousands_of_workers);
     Suite *suite = suite_create("extremes");
     suite_add_tcase(suite, tests);

@@ -3,8 +3,8 @@ foreach name : ['deque', 'exact_sum', 'memory', 'quota', 'values']
 endforeach
 
 test('extremes', executable('extremes', 'extremes.c', 'graphs/lawn.kernels.c',
-    translate.process('graphs/films.cnc', 'graphs/lawn.cnc', 'graphs/shapes.cnc',
-      'graphs/stream.cnc'),
+    translate.process('graphs/films.cnc', 'graphs/lawn.cnc', 'graphs/quarry.cnc',
+      'graphs/shapes.cnc', 'graphs/stream.cnc'),
     dependencies: [suite, graph_program]),
   env: {'MALLOC_PERTURB_': '0'}, # or malloc writes all of an item of 4 GiB
   suite: 'runtime',
