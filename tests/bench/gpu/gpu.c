@@ -202,22 +202,23 @@ static void measure(benchmark *run, int size, const char *devices)
     fflush(stdout);
 }
 
-static void print_device(const cnc_device_report *device, CNC_UNUSED void *user)
+static void print_device(const cnc_device_report *device, void *out)
 {
-    if (device->model)
-        printf("%s %s\n", device->name, device->model);
+    if (out && device->model)
+        fprintf(out, "%s %s\n", device->name, device->model);
 }
 
 int main(int argc, char **argv)
 {
     if (argc == 2 && strcmp(argv[1], "devices") == 0) {
-        cnc_each_device(print_device, NULL);
+        cnc_each_device(print_device, stdout);
         return EXIT_SUCCESS;
     }
     benchmark *run = argc > 3 ? find_benchmark(argv[1]) : NULL;
     int size = run ? (int)strtol(argv[2], NULL, 10) : 0;
     require(size > 0, "usage: gpu (wavefront N | axpy N | in GIB | in-and-out GIB | hybrid STEPS | "
                       "memcpy GIB) DEVICES...");
+    cnc_each_device(print_device, NULL); /* so that no run waits for a driver to start */
     for (int a = 3; a < argc; a++)
         measure(run, size, argv[a]);
     return EXIT_SUCCESS;
