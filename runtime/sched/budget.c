@@ -15,7 +15,7 @@ enum { PATIENCE_STEPS = 256 };
 static int64_t in_use(const cnc_store *store)
 {
     int64_t items = atomic_load_explicit(&store->item_bytes.level, memory_order_relaxed);
-    int64_t pooled = cnc_pool_in_use(store->pool);
+    int64_t pooled = cnc_pool_in_use(store->pool) - store->empty_bytes;
     return items > pooled ? items : pooled;
 }
 

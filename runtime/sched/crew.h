@@ -55,6 +55,7 @@ typedef struct cnc_worker {
 typedef struct cnc_habit {
     _Atomic float iteration_seconds; /* of a grid; 0 until one has run */
     atomic_bool grows;               /* puts more bytes than it frees */
+    _Atomic int64_t change;          /* the difference, when that was last large; or 0 */
     bool fills_outputs; /* updates or zeroes one; known only to the first of borrowed threads */
 } cnc_habit;
 
@@ -141,14 +142,15 @@ bool cnc_worker_should_stand_aside(cnc_worker *worker);
 /* pace.c: before an instance, if the worker's meter has reported since the last. False if it has
  * been put off, on the shelf or the deque. */
 bool cnc_worker_pace(cnc_worker *worker, cnc_instance *next);
-/* pace.c: sizes its share of the budget for steps that make so many bytes. */
-void cnc_worker_claim(cnc_worker *worker, int64_t bytes);
+/* pace.c: sizes its share of the budget for an instance of `step` that has made so many bytes. */
+void cnc_worker_claim(cnc_worker *worker, int step, int64_t made);
+void cnc_worker_drop_share(cnc_worker *worker);
 
 static inline void cnc_worker_make_outputs(cnc_worker *worker, cnc_instance *instance)
 {
     cnc_instance_make_outputs(worker->agent, instance);
     if (__builtin_expect(worker->agent->item_bytes.reported > CNC_METER_SLACK, 0))
-        cnc_worker_claim(worker, worker->agent->item_bytes.reported);
+        cnc_worker_claim(worker, instance->step, worker->agent->item_bytes.reported);
 }
 
 /* grid.c: runs the instance or, if it is shared, one part. */

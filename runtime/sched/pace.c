@@ -6,23 +6,39 @@
  * one. If the budget is still spent after that, the graph needs the memory.
  *
  * Steps that run side by side are not running ahead. So each busy worker adds a share to the
- * budget, which holds what its step makes and as much again for a reader.
+ * budget, for the items of the step that it runs.
  *
  * On several ranks the readers may wait for a message, so the instance waits and not the worker. */
+#include <stdlib.h>
+
 #include "runtime/sched/crew.h"
 
 #define FIRST_PAUSE 50e-6
 #define LONGEST_PAUSE 2e-3
 
-/* A smaller one is not worth a write that all workers see. */
-enum { LEAST_SHARE = 256 << 10 };
+/* Less is not worth a write that all workers see. */
+enum { LEAST_CLAIM = 128 << 10 };
 
-void cnc_worker_claim(cnc_worker *worker, int64_t bytes)
+static void set_share(cnc_worker *worker, int64_t share)
 {
-    int64_t share = 2 * bytes < LEAST_SHARE ? 0 : 2 * bytes;
     if (share != worker->share)
         worker->sched->intake.budget.shares += share - worker->share;
     worker->share = share;
+}
+
+/* A producer's covers its outputs, as the pool rounds them, and so lets nothing run ahead. Any
+ * other step's also covers its inputs, and those of one more like it. */
+void cnc_worker_claim(cnc_worker *worker, int step, int64_t made)
+{
+    const cnc_habit *habit = &worker->sched->habits[step];
+    int64_t change = habit->change, freed = change < 0 ? -change : 0;
+    int64_t share = habit->grows ? made + made / 4 : 3 * (made + freed);
+    set_share(worker, share < LEAST_CLAIM ? 0 : share);
+}
+
+void cnc_worker_drop_share(cnc_worker *worker)
+{
+    set_share(worker, 0);
 }
 
 static bool can_others_work(const cnc_sched *sched)
@@ -84,18 +100,19 @@ static void learn_habit(cnc_worker *worker, int64_t change)
     cnc_habit *last = &worker->sched->habits[worker->last_step];
     if (change != 0 && last->grows != (change > 0))
         last->grows = change > 0;
+    if (llabs(change) >= LEAST_CLAIM && last->change != change)
+        last->change = change;
     worker->grown += change;
-    if (change > worker->share) /* the body chose its outputs' lengths */
-        cnc_worker_claim(worker, change);
 }
 
-bool cnc_worker_pace(cnc_worker *worker, cnc_instance *next)
+static bool await_room(cnc_worker *worker, cnc_instance *next)
 {
     cnc_sched *sched = worker->sched;
     cnc_meter *meter = &worker->agent->item_bytes;
-    learn_habit(worker, meter->reported - worker->reminder);
-    bool is_spent = cnc_budget_is_spent(&sched->intake.budget);
     bool grows = would_grow(sched, next);
+    if (grows)
+        cnc_worker_drop_share(worker);
+    bool is_spent = cnc_budget_is_spent(&sched->intake.budget);
     meter->reported = worker->reminder = is_spent && (!grows || sched->chore);
     if (!is_spent || !grows)
         return true;
@@ -111,5 +128,17 @@ bool cnc_worker_pace(cnc_worker *worker, cnc_instance *next)
     if (offload)
         offload->flush(offload, worker->agent);
     wait_for_readers(worker);
+    return true;
+}
+
+bool cnc_worker_pace(cnc_worker *worker, cnc_instance *next)
+{
+    learn_habit(worker, worker->agent->item_bytes.reported - worker->reminder);
+    if (!await_room(worker, next))
+        return false;
+    /* By habit, since a body may choose its outputs' lengths as it runs. */
+    int64_t change = worker->sched->habits[next->step].change;
+    if (change != 0 && next->parts == 0)
+        cnc_worker_claim(worker, next->step, change > 0 ? change : 0);
     return true;
 }

@@ -153,7 +153,7 @@ static void begin_work(cnc_worker *worker)
 
 static void end_work(cnc_worker *worker)
 {
-    cnc_worker_claim(worker, 0);
+    cnc_worker_drop_share(worker);
     if (worker->track)
         cnc_track_pause(worker->track, worker->agent);
     cnc_offload *offload = worker->sched->offload;

@@ -1,6 +1,7 @@
 #include "runtime/store/buffer.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 #include "runtime/store/names.h"
 
@@ -18,18 +19,28 @@ static void free_buffer(cnc_agent *agent, cnc_buffer *buffer)
     cnc_free(&agent->cache, buffer, sizeof *buffer);
 }
 
+static void count_empty(cnc_store *store, int64_t bytes)
+{
+    if (llabs(bytes) > CNC_METER_SLACK)
+        atomic_fetch_add_explicit(&store->empty_bytes, bytes, memory_order_relaxed);
+}
+
 /* Any thread fills a free place, and only the maker clears one. The exchange publishes the last
  * reads of the item to take_empty. */
-static bool return_to_maker(cnc_buffer *buffer)
+static bool return_to_maker(cnc_store *store, cnc_buffer *buffer)
 {
     if (!buffer->maker || !buffer->data || buffer->lent || buffer->bytes > LARGEST_EMPTY)
         return false;
     ASAN_POISON_MEMORY_REGION((cnc_free_block *)buffer->data + 1,
                               buffer->bytes - sizeof(cnc_free_block));
+    cnc_agent *maker = buffer->maker;
+    int64_t bytes = (int64_t)buffer->bytes;
     for (int i = 0; i < CNC_EMPTIES; i++) {
         cnc_buffer *none = NULL;
-        if (atomic_compare_exchange_strong(&buffer->maker->empties[i], &none, buffer))
+        if (atomic_compare_exchange_strong(&maker->empties[i], &none, buffer)) {
+            count_empty(store, bytes);
             return true;
+        }
     }
     return false;
 }
@@ -43,13 +54,16 @@ static void *take_empty(cnc_agent *agent, size_t bytes)
             void *data = empty->data;
             ASAN_UNPOISON_MEMORY_REGION(data, bytes);
             agent->empties[i] = NULL;
+            count_empty(agent->store, -(int64_t)bytes);
             cnc_free(&agent->cache, empty, sizeof *empty);
             return data;
         }
     }
     cnc_buffer *misfit = atomic_exchange(&agent->empties[agent->misses++ % CNC_EMPTIES], NULL);
-    if (misfit)
+    if (misfit) {
+        count_empty(agent->store, -(int64_t)misfit->bytes);
         free_buffer(agent, misfit);
+    }
     return NULL;
 }
 
@@ -101,7 +115,7 @@ void cnc_buffer_destroy(cnc_agent *agent, cnc_buffer *buffer)
         !agent->store->drop_residence(agent, buffer))
         return;
     cnc_buffer_count(agent, buffer, false);
-    if (!return_to_maker(buffer))
+    if (!return_to_maker(agent->store, buffer))
         free_buffer(agent, buffer);
 }
 

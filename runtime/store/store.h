@@ -70,6 +70,7 @@ typedef struct cnc_store {
     cnc_spinlock error_lock;
     cnc_error error; /* once `failed` */
     cnc_gauge item_bytes;
+    _Atomic int64_t empty_bytes; /* in the larger of the agents' empties */
 } cnc_store;
 
 /* An agent's own record of a step. Any thread may read the counts. */

@@ -67,10 +67,11 @@ START_TEST(a_fast_producer_waits_for_a_slow_consumer)
 {
     stream_params params = stream_defaults();
     params.chained = _i % 2;
-    stream_graph *g = stream_create(&params, &(cnc_options){.workers = 1 << _i / 2});
+    int workers = 1 << _i / 2;
+    stream_graph *g = stream_create(&params, &(cnc_options){.workers = workers});
     ck_assert_msg(stream_run(g) == CNC_OK, "%s", stream_error(g));
     ck_assert_int_eq(*stream_get_total(g, params.count - 1), 4 * 4950L);
-    ck_assert_uint_lt(stream_stats(g)->peak_item_bytes, 100UL * params.bytes);
+    ck_assert_uint_lt(stream_stats(g)->peak_item_bytes, (100UL + 2UL * workers) * params.bytes);
     stream_destroy(g);
 }
 END_TEST
@@ -99,34 +100,45 @@ START_TEST(a_chain_does_not_leave_its_readers_behind)
 END_TEST
 
 enum { QUARRY_WORKERS = 4 };
-static atomic_int hewers, weighers;
 
-/* Whether as many as there are workers have come to this step, within ten seconds. */
-static bool meet(atomic_int *arrivals)
+static struct meeting {
+    atomic_int present;
+    atomic_bool is_over;
+} hewers, weighers;
+
+/* It is over once every worker has been at it at one time. Each waits for that up to 0.2 s. */
+static void attend(struct meeting *meeting)
 {
-    ++*arrivals;
-    for (int waited = 0; *arrivals < QUARRY_WORKERS && waited < 10000; waited++)
+    if (++meeting->present == QUARRY_WORKERS)
+        meeting->is_over = true;
+    for (int waited = 0; !meeting->is_over && waited < 200; waited++)
         usleep(1000);
-    return *arrivals >= QUARRY_WORKERS;
+    meeting->present--;
 }
 
 CNC_STEP(hew)
 {
-    stone[0] = (char)meet(&hewers);
+    if (stones == 1) /* or the readers would start together whatever their shares */
+        attend(&hewers);
+    stone[0] = 1;
 }
 
 CNC_STEP(weigh)
 {
-    *weight = stone[0] + meet(&weighers);
+    attend(&weighers);
+    *weight = (int)CNC_COUNT(stone);
 }
 
 START_TEST(steps_with_large_items_run_side_by_side)
 {
     quarry_params params = quarry_defaults();
+    params.stones = _i ? 4 : 1;
+    hewers.is_over = weighers.is_over = false;
     quarry_graph *g = quarry_create(&params, &(cnc_options){.workers = QUARRY_WORKERS});
     ck_assert_msg(quarry_run(g) == CNC_OK, "%s", quarry_error(g));
-    for (int i = 0; i < params.count; i++)
-        ck_assert_int_eq(*quarry_get_weight(g, i), 2);
+    ck_assert_int_eq(*quarry_get_weight(g, params.loads - 1), params.stones);
+    ck_assert(hewers.is_over || params.stones > 1);
+    ck_assert(weighers.is_over);
     quarry_destroy(g);
 }
 END_TEST
@@ -153,7 +165,7 @@ Suite *test_suite(void)
                         sizeof shapes / sizeof *shapes);
     tcase_add_loop_test(tests, a_fast_producer_waits_for_a_slow_consumer, 0, 8);
     tcase_add_loop_test(tests, a_chain_does_not_leave_its_readers_behind, 0, 4);
-    tcase_add_test(tests, steps_with_large_items_run_side_by_side);
+    tcase_add_loop_test(tests, steps_with_large_items_run_side_by_side, 0, 2);
     tcase_add_test(tests, a_grid_is_shared_among_thousands_of_workers);
     Suite *suite = suite_create("extremes");
     suite_add_tcase(suite, tests);

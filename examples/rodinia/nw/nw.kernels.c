@@ -57,7 +57,7 @@ CNC_STEP(align)
             IN_BLOCK (y) {
                 const bool is_row = (d - b) * BLOCK + y < rows;
                 int diagonal = corner, score = corner = row_score[y * blocks + r];
-                int row_sum = 0; /* 32 bits hold four scores, and fill a vector better */
+                int row_sum = 0; /* quicker in 32 bits, for which `main` limits the penalty */
                 IN_BLOCK (x) {
                     const int match = diagonal + scores[row_residue[y * blocks + r] + residue[x]];
                     score = max(max(match, up[x] - penalty), score - penalty);
