@@ -116,7 +116,7 @@ static void check_key(struct builder *b, const struct node *node, struct word ty
 /* An item without a type, or a bare tag, may add attributes to a declaration elsewhere. */
 static bool only_adds_attributes(const struct node *node)
 {
-    return !node->type.text && node->attributes.count &&
+    return !node->type.text && !node->base.text && node->attributes.count &&
            (node->kind == NODE_ITEM || !node->tuple.given);
 }
 
@@ -214,7 +214,7 @@ void declare_collections(struct builder *b)
         if (node->kind != NODE_ITEM)
             continue;
         struct item_entry *entry = find_items(b, node->name);
-        if (node->base.text)
+        if (node == entry->declaration && node->base.text)
             entry->base = find_items(b, node->base);
     }
     EACH (link, b->links) {
