@@ -3,6 +3,7 @@
 corpora from one time to the next, and any input that fails."""
 
 import argparse
+import re
 import struct
 import subprocess
 import sys
@@ -23,6 +24,16 @@ def graphs() -> Iterator[bytes]:
         yield from (path.read_bytes() for path in sorted((ROOT / folder).rglob("*.cnc")))
     for path in sorted((ROOT / "tests/graph/cases").iterdir()):
         yield from path.read_bytes().split(b"\n\n")
+
+
+def habanero_graphs() -> Iterator[bytes]:
+    """Those that the shell tests write, each alone and then with the tunings that follow it."""
+    here_document = re.compile(rb"cat >\w+\.cnc(t?) <<'END'\n(.*?)^END", re.DOTALL | re.MULTILINE)
+    for path in [*sorted(ROOT.glob("tests/habanero/*.sh")), ROOT / "tests/dist/habanero.sh"]:
+        graph = b""
+        for is_tuning, text in here_document.findall(path.read_bytes()):
+            graph = graph if is_tuning else text
+            yield graph + b"\f" + text if is_tuning else graph
 
 
 def arrays() -> Iterator[bytes]:
@@ -53,12 +64,21 @@ class Target:
 READERS = ["tests/fuzz/data.c", "runtime/base/error.c", "runtime/base/values.c"]
 READERS += [f"runtime/program/{name}.c" for name in ("array", "npy", "npy_header", "text")]
 FRONT_END = [f"translator/{folder}/*.c" for folder in ("base", "syntax", "graph")]
+HABANERO = [f"translator/{folder}/habanero/*.c" for folder in ("graph", "emit")]
 TARGETS = {
     "graph": Target(["tests/fuzz/graph.c", "translator/emit/dot.c", *FRONT_END], graphs),
+    "habanero": Target(["tests/fuzz/habanero.c", *HABANERO, *FRONT_END], habanero_graphs),
     "npy": Target(READERS, arrays, ("-DREADER=cnc_read_npy",)),
     "text": Target(READERS, texts, ("-DREADER=cnc_read_text",)),
     "avi": Target(["tests/fuzz/avi.c", "examples/rodinia/heartwall/video.c"], videos),
 }
+
+
+def dictionary(sources: list[Path]) -> str:
+    """The short strings of a reader's source, among which are its keywords and operators."""
+    word = re.compile(r'"[\w$<>=!:.&|-]{2,16}"')
+    code = (re.sub(r"#include.*", "", path.read_text()) for path in sources)
+    return "\n".join(sorted({found for text in code for found in word.findall(text)}))
 
 
 def is_clean(target: Target, folder: Path, seconds: int) -> bool:
@@ -66,12 +86,13 @@ def is_clean(target: Target, folder: Path, seconds: int) -> bool:
     corpus.mkdir(parents=True, exist_ok=True)
     for number, seed in enumerate(target.seeds()):
         (corpus / f"seed-{number}").write_bytes(seed)
-    sources = [str(path) for pattern in target.sources for path in sorted(ROOT.glob(pattern))]
+    sources = [path for pattern in target.sources for path in sorted(ROOT.glob(pattern))]
     flags = ["-g", "-O1", "-fsanitize=fuzzer,address,undefined", "-fno-sanitize-recover=all"]
     flags += ["-D_GNU_SOURCE", f"-I{ROOT}", *target.flags]
     subprocess.run(["clang", *flags, *sources, "-o", folder / "fuzzer"], check=True)
 
-    options = [f"-max_total_time={seconds}", "-max_len=2000", "-timeout=20"]
+    (folder / "words").write_text(dictionary(sources))
+    options = [f"-max_total_time={seconds}", "-max_len=2000", "-timeout=20", "-dict=words"]
     with open(folder / "log", "w") as log:
         ran = subprocess.run(["./fuzzer", *options, "corpus"], cwd=folder, stderr=log, check=False)
     lines = (folder / "log").read_text(errors="replace").splitlines()

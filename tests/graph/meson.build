@@ -20,5 +20,5 @@ test('graphs in spec', executable('fences_test', 'fences_test.c', dependencies: 
   env: {'PAGES': meson.project_source_root() / 'spec'},
   suite: 'graph')
 
-# Only compiled here, so that it keeps up with the front end. The file says how to run it.
-static_library('fuzz_graph', '../fuzz/graph.c', dependencies: translator)
+# Only compiled here, so that they keep up with the front end. `./dev fuzz` runs them.
+static_library('fuzz_graph', '../fuzz/graph.c', '../fuzz/habanero.c', dependencies: translator)
