@@ -68,6 +68,8 @@ test_faults_of_a_graph() {
     refuses_graph "'\$param' and '\$let' cannot be used" '$param int n = 1;'
     refuses_graph 'an attribute cannot be used' '(s: i) priority=i;'
     refuses_graph 'a statement other than' '[x: i] -> (s: i);'
+    refuses_graph 'G.cnc:2:1: error: a statement other than' '$if (1) { };'
+    refuses_graph 'G.cnc:2:1: error: a statement other than' '$if (1) { } -> [x: 0];'
     refuses_graph "'s' has a second statement" '(s: i); (s: i) <- [x: i];'
     refuses_graph "there is no item collection 'y'" '(s: i) <- [y: i];'
     refuses_graph "error: 'x' takes a 1-part key, but this one has 2" '(s: i) <- [x: i, i];'
@@ -96,6 +98,8 @@ test_faults_of_sources_and_tunings() {
     refuses 1 'the older form of tuning is not supported' build t.cnct
     echo '( group: i ) -> ( s: i );' >t.cnct
     refuses 1 't.cnct:1:1: error: affinity groups are not supported' build t.cnct
+    echo '$if (1) { }: { priority: 1 };' >t.cnct
+    refuses 1 't.cnct:1:1: error: expected the step or item collection' build t.cnct
     write_graph plain
     refuses 1 "'t.cnct' is for a Habanero graph" cnc build plain.cnc t.cnct -o plain
 

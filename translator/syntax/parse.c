@@ -269,6 +269,7 @@ static enum connector take_connector(struct parser *p)
 static void parse_chain(struct parser *p)
 {
     struct statement *statement = NEW(p->arena, struct statement);
+    int first = p->at;
     enum connector connector = CONNECT_NONE;
     do {
         struct group *group = NEW(p->arena, struct group);
@@ -280,6 +281,7 @@ static void parse_chain(struct parser *p)
         while (take(p, ","));
         PUSH(p->arena, statement->groups, group);
     } while ((connector = take_connector(p)) != CONNECT_NONE);
+    statement->span = span_since(p, first);
 
     if (p->tree->notation == NOTATION_TUNING && take(p, ":"))
         parse_tuning(p, statement);

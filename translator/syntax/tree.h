@@ -125,7 +125,8 @@ struct group {
 
 /* One group alone declares its nodes. */
 struct statement {
-    LIST(const struct group *) groups;
+    struct span span;
+    LIST(const struct group *) groups; /* one has no nodes if it is only an empty `$if` */
     attribute_list tuning; /* the `: { ... }` of a tuning file; an entry may have no name */
 };
 

@@ -146,13 +146,13 @@ static void read_statement(const struct reader *r, const struct statement *state
         return;
 
     node_list heads = statement->groups.at[0]->nodes;
-    const struct node *head = heads.at[0];
-    if (heads.count == 1 && head->kind == NODE_STEP && !head->when && !head->arm)
+    const struct node *head = heads.count == 1 ? heads.at[0] : NULL;
+    if (head && head->kind == NODE_STEP && !head->when && !head->arm)
         read_step(r, statement);
-    else if (heads.count == 1 && statement->groups.count == 1)
+    else if (head && statement->groups.count == 1)
         read_collection(r, head);
     else
-        refuse(r, head->span,
+        refuse(r, statement->span,
                "a statement other than '[type item : key];' and "
                "'(step : tag) <- inputs -> outputs;'");
 }

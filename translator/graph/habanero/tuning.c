@@ -53,7 +53,12 @@ static void apply(struct habanero *h, struct routine *step, struct collection *i
 
 static void tune(struct habanero *h, const struct statement *statement, struct diag *diag)
 {
-    const struct node *node = statement->groups.at[0]->nodes.at[0];
+    node_list heads = statement->groups.at[0]->nodes;
+    if (heads.count == 0) {
+        diag_error(diag, statement->span, "expected the step or item collection that is tuned");
+        return;
+    }
+    const struct node *node = heads.at[0];
     bool is_step = node->kind == NODE_STEP;
     struct routine *step = is_step ? find_step(h, node->name.text) : NULL;
     struct collection *items =
