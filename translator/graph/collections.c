@@ -151,6 +151,23 @@ static void check_repeat(struct builder *b, const struct node *first, const stru
     report_note(b, first->name.span, "'%s' is first declared here", again->name.text);
 }
 
+static const char *length_text(struct builder *b, const struct node *node)
+{
+    return node->length ? span_text(b->arena, node->length->span) : "";
+}
+
+static void warn_of_other_length(struct builder *b, const struct node *first,
+                                 const struct node *again)
+{
+    if (again->extent == EXTENT_NONE && only_adds_attributes(again))
+        return;
+    if (again->extent == first->extent && !strcmp(length_text(b, again), length_text(b, first)))
+        return;
+    report_warning(b, again->span, "'%s' keeps the length that it is declared with, not this one",
+                   again->name.text);
+    report_note(b, first->span, "that declaration is here");
+}
+
 static void declare_items(struct builder *b, const struct node *node)
 {
     if (only_adds_attributes(node))
@@ -216,6 +233,8 @@ void declare_collections(struct builder *b)
         struct item_entry *entry = find_items(b, node->name);
         if (node == entry->declaration && node->base.text)
             entry->base = find_items(b, node->base);
+        else if (node != entry->declaration && entry->declaration)
+            warn_of_other_length(b, entry->declaration, node);
     }
     EACH (link, b->links) {
         if (link->target->kind == NODE_ITEM)
