@@ -15,8 +15,10 @@ ROOT = Path(__file__).resolve().parents[2]
 sys.path.insert(0, str(ROOT / "tests" / "examples"))
 
 from rodinia_files import avi
+from sentences import Speaker
 
 ELEMENT_TYPES = 8  # in data.c
+SENTENCES = 10_000
 
 
 def graphs() -> Iterator[bytes]:
@@ -24,16 +26,24 @@ def graphs() -> Iterator[bytes]:
         yield from (path.read_bytes() for path in sorted((ROOT / folder).rglob("*.cnc")))
     for path in sorted((ROOT / "tests/graph/cases").iterdir()):
         yield from path.read_bytes().split(b"\n\n")
+    speaker = Speaker(seed=0)
+    for number in range(SENTENCES):
+        start = "$param int n; [int x : i]; <y : i>; (s : i);\n" if number % 2 else ""
+        yield (start + speaker.statements()).encode()
 
 
 def habanero_graphs() -> Iterator[bytes]:
-    """Those that the shell tests write, each alone and then with the tunings that follow it."""
+    """The shell tests' graphs, alone and with their tunings; then random statements in either."""
     here_document = re.compile(rb"cat >\w+\.cnc(t?) <<'END'\n(.*?)^END", re.DOTALL | re.MULTILINE)
     for path in [*sorted(ROOT.glob("tests/habanero/*.sh")), ROOT / "tests/dist/habanero.sh"]:
         graph = b""
         for is_tuning, text in here_document.findall(path.read_bytes()):
             graph = graph if is_tuning else text
             yield graph + b"\f" + text if is_tuning else graph
+    speaker = Speaker(seed=0)
+    start = "[int x : i]; ($initialize : ()); (s : i) <- [x : i]; ($finalize : ());\n"
+    for number in range(SENTENCES):
+        yield (start + "\f" * (number % 2) + speaker.statements()).encode()
 
 
 def arrays() -> Iterator[bytes]:
