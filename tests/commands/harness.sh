@@ -16,6 +16,11 @@ fail() {
     return 1
 }
 
+# Ends a test for which the machine lacks something.
+skip() {
+    exit 77
+}
+
 # prints TEXT COMMAND...: it succeeds with exactly that output.
 prints() {
     local found
@@ -92,8 +97,11 @@ run_tests() {
             prints '' ls -A "$TMPDIR"
         )
         status=$? # within a condition, `set -e` would do nothing
-        ((status == 0)) || failed=1
-        echo "$name: exit status $status"
+        case $status in
+        0) echo "$name: passed" ;;
+        77) echo "$name: skipped" ;;
+        *) echo "$name: failed with exit status $status" && failed=1 ;;
+        esac
     done
     return "$failed"
 }

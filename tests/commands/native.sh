@@ -27,7 +27,7 @@ test_cuda_bodies_are_left_out_without_a_toolkit() {
 }
 
 test_a_step_with_only_a_cuda_body_says_so() {
-    command -v nvcc >/dev/null || return 0
+    command -v nvcc >/dev/null || skip
     write_graph g
     write_cuda_body
     prints 'y = 42' cnc run g.cnc
@@ -71,7 +71,7 @@ test_a_host_step_has_no_native_body() {
 }
 
 test_a_device_begins_them_by_priority() {
-    cnc devices | grep -q '^opencl:0' || return 0
+    cnc devices | grep -q '^opencl:0' || skip
     cat >g.cnc <<'END'
 [int gate : ()];
 env -> {lift : ()}, {say : {0..20}};

@@ -89,7 +89,7 @@ test_no_cache_is_needed() {
 
 # Even root cannot write to these. Each is a file system that only the command sees.
 test_a_full_or_read_only_disk_only_costs_a_build() {
-    unshare -rm true 2>/dev/null || return 0
+    unshare -rm true 2>/dev/null || skip
     write_graph g
     mkdir "$XDG_CACHE_HOME"
     local options
@@ -98,6 +98,33 @@ test_a_full_or_read_only_disk_only_costs_a_build() {
         prints 'y = 42' unshare -rm sh -c \
             'mount -t tmpfs -o "$1,mode=700" none "$XDG_CACHE_HOME" && "$CNC" run g.cnc' sh "$options"
     done
+}
+
+test_kernels_follow_a_header_and_need_no_cache() {
+    cnc devices | grep -q '^opencl:0' || skip
+    export CNC_DEVICES=opencl POCL_CACHE_DIR=$PWD/pocl
+    write_graph g
+    prints 'y = 42' cnc run g.cnc
+    local kernels=("$XDG_CACHE_HOME"/cnc/kernels/*)
+    [[ -s ${kernels[0]} ]]
+    echo '#define FACTOR 1' >factor.h
+    prints 'y = 21' cnc run g.cnc
+
+    unshare -rm true 2>/dev/null || skip
+    # shellcheck disable=SC2016 # the inner shell expands them
+    prints 'y = 21' unshare -rm sh -c \
+        'mount -t tmpfs -o ro,mode=700 none "$XDG_CACHE_HOME/cnc/kernels" && "$CNC" run g.cnc'
+}
+
+# Only the command sees the quota. tests/runtime/quota.c has the other kinds of cgroup.
+test_a_cpu_quota_caps_the_workers() {
+    (($(nproc) > 1)) || skip
+    unshare -rm grep -q ^0:: /proc/self/cgroup 2>/dev/null || skip
+    write_graph g
+    # shellcheck disable=SC2016 # the inner shell expands it
+    CNC_STATS=stats prints 'y = 42' unshare -rm sh -c 'mount -t tmpfs none /sys/fs/cgroup &&
+        echo 50000 100000 >/sys/fs/cgroup/cpu.max && env -u CNC_WORKERS "$CNC" run g.cnc'
+    grep -Eq '"workers": *1\b' stats
 }
 
 test_a_cache_that_others_control_is_not_used() {
