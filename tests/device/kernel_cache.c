@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "runtime/device/kernel_cache.h"
@@ -106,6 +107,26 @@ START_TEST(no_room_or_no_home_stores_nothing)
 }
 END_TEST
 
+/* Once a process has stored the entry, no other may hide it, even for a moment. */
+START_TEST(eight_processes_fill_it_at_once)
+{
+    enum { PROCESSES = 8, STORES = 50 };
+    for (int p = 0; p < PROCESSES; p++) {
+        if (fork() != 0)
+            continue;
+        for (int s = 0; s < STORES; s++) {
+            cnc_kernel_cache_store("source", &stored);
+            if (!finds("source"))
+                _exit(1);
+        }
+        _exit(0);
+    }
+    for (int p = 0, status; p < PROCESSES; p++)
+        ck_assert(wait(&status) > 0 && status == 0);
+    ck_assert_int_eq(close(open_entry()), 0);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("kernel cache");
@@ -114,6 +135,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, any_damage_is_a_miss_that_the_next_store_mends);
     tcase_add_test(tests, a_folder_that_others_can_write_is_not_used);
     tcase_add_test(tests, no_room_or_no_home_stores_nothing);
+    tcase_add_test(tests, eight_processes_fill_it_at_once);
     suite_add_tcase(suite, tests);
     return suite;
 }

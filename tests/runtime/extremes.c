@@ -40,7 +40,8 @@ START_TEST(an_extreme_shape_gives_its_result)
     const shapes_params *p = &shapes[_i];
     shapes_graph *g = shapes_create(p, &(cnc_options){.workers = 3});
     cnc_status status = shapes_run(g);
-    if (status == CNC_ERR_MEMORY && p->length > INT32_MAX) { /* the machine is too small */
+    bool is_machine_small = sysconf(_SC_PHYS_PAGES) < 2 * p->length / sysconf(_SC_PAGESIZE);
+    if (status == CNC_ERR_MEMORY && is_machine_small) {
         ck_assert_ptr_nonnull(strstr(shapes_error(g), "[array : ()]"));
     } else {
         ck_assert_msg(status == CNC_OK, "%s", shapes_error(g));
