@@ -1,4 +1,4 @@
-wrapped = ['malloc', 'calloc', 'realloc', 'reallocarray', 'aligned_alloc', 'strdup',
+wrapped = ['malloc', 'calloc', 'realloc', 'reallocarray', 'aligned_alloc', 'strdup', 'asprintf',
   'posix_memalign', 'open_memstream', 'free', 'cnc_cache_refill', 'pthread_create', 'pthread_join',
   'open64', 'openat64', 'fopen64', 'fdopen', 'fflush', 'fclose', 'writev', 'rename', 'renameat']
 fault_sources = ['faults.c', 'shim.c', translate.process('medley.cnc'), 'medley.kernels.c']
@@ -11,7 +11,8 @@ if has_opencl
     'clReleaseCommandQueue', 'clReleaseMemObject', 'clReleaseProgram', 'clReleaseKernel',
     'clReleaseEvent', 'clFlush', 'clFinish', 'clBuildProgram', 'clSetKernelArg', 'clGetDeviceInfo',
     'clGetEventInfo', 'clEnqueueBarrierWithWaitList', 'clEnqueueMarkerWithWaitList',
-    'clEnqueueReadBuffer', 'clEnqueueWriteBuffer', 'clEnqueueMapBuffer', 'clEnqueueNDRangeKernel']
+    'clEnqueueReadBuffer', 'clEnqueueWriteBuffer', 'clEnqueueMapBuffer', 'clEnqueueNDRangeKernel',
+    'clEnqueueUnmapMemObject', 'clGetEventProfilingInfo']
   fault_sources += ['opencl_shim.c', wanted['opencl']['sources'], preludes['opencl']]
   fault_dependencies += opencl
 endif

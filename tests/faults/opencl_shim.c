@@ -77,6 +77,10 @@ WRAP_CALL(clBuildProgram,
 WRAP_CALL(clSetKernelArg, (pointer a, cl_uint b, size_t c, pointer d), (a, b, c, d))
 WRAP_CALL(clGetDeviceInfo, (pointer a, cl_uint b, size_t c, pointer d, pointer e), (a, b, c, d, e))
 WRAP_CALL(clGetEventInfo, (pointer a, cl_uint b, size_t c, pointer d, pointer e), (a, b, c, d, e))
+WRAP_CALL(clGetEventProfilingInfo,
+    (pointer a, cl_uint b, size_t c, pointer d, pointer e), (a, b, c, d, e))
+WRAP_CALL(clEnqueueUnmapMemObject,
+    (pointer a, pointer b, pointer c, cl_uint d, pointer e, pointer f), (a, b, c, d, e, f))
 WRAP_CALL(clEnqueueBarrierWithWaitList, (pointer a, cl_uint b, pointer c, pointer d), (a, b, c, d))
 WRAP_CALL(clEnqueueReadBuffer,
     (pointer a, pointer b, cl_bool c, size_t d, size_t e, pointer f, cl_uint g, pointer h, pointer i),

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <pthread.h>
 #include <search.h>
+#include <stdarg.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <sys/types.h>
@@ -112,6 +113,18 @@ WRAP(void *, aligned_alloc, size_t alignment, size_t bytes)
 WRAP(char *, strdup, const char *text)
 {
     return ALLOCATE(strdup, text);
+}
+
+WRAP(int, asprintf, char **text, const char *format, ...)
+{
+    if (should_fail(ALLOCATION, "asprintf"))
+        return -1;
+    va_list values;
+    va_start(values, format);
+    int length = vasprintf(text, format, values);
+    va_end(values);
+    remember(length < 0 ? NULL : *text);
+    return length;
 }
 
 WRAP(int, posix_memalign, void **block, size_t alignment, size_t bytes)

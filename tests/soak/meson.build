@@ -1,7 +1,12 @@
 # A few seeds in each group of configurations. `./dev soak` goes on from there.
 soak_flags = ['-O0'] + (get_option('b_sanitize') == 'none' ? [] : ['-fsanitize=' + get_option('b_sanitize')])
 soak_environment = program_environment + {'CFLAGS': ' '.join(soak_flags)}
-foreach group, seeds : {'cpu': ['7', '3'], 'opencl': ['21', '1'], 'cuda': ['21', '1']}
+soak_slices = {'cpu': ['7', '3'], 'opencl': ['21', '1'], 'cuda': ['21', '1'], 'openmp': ['21', '1']}
+if mpi_launchers.keys().length() > 0
+  soak_slices += {'mpi': ['21', '1']}
+  soak_environment += {'MPIRUN': mpi_launchers[mpi_launchers.keys()[0]]}
+endif
+foreach group, seeds : soak_slices
   test('random graphs on ' + group, python,
     args: [files('soak.py'), group, '--first', seeds[0], '--graphs', seeds[1]],
     env: soak_environment,
