@@ -37,7 +37,7 @@ def read_choice(bracket: str, tokens: Iterator[str]) -> Choice:
         if token == "|":
             choice.alternatives.append([])
         else:
-            part = read_choice(token, tokens) if token in CLOSING else token
+            part: Choice | str = read_choice(token, tokens) if token in CLOSING else token
             choice.alternatives[-1].append(part)
     return choice
 
