@@ -22,6 +22,26 @@ int find_component(const struct tuple *tuple, const char *name)
     return -1;
 }
 
+bool terms_agree(const struct term *one, const struct tuple *one_names, const struct term *other,
+                 const struct tuple *other_names)
+{
+    if (!one || !other)
+        return one == other;
+    if (one->kind != other->kind || one->integer != other->integer || one->real != other->real ||
+        one->operands.count != other->operands.count)
+        return false;
+    if (one->kind == TERM_NAME && one_names->given && other_names->given) {
+        int position = find_component(one_names, one->text);
+        int other_position = find_component(other_names, other->text);
+        if (position >= 0 || other_position >= 0)
+            return position == other_position;
+    }
+    for (int i = 0; i < one->operands.count; i++)
+        if (!terms_agree(one->operands.at[i], one_names, other->operands.at[i], other_names))
+            return false;
+    return !one->text || !other->text || strcmp(one->text, other->text) == 0;
+}
+
 const struct node *node_of(const struct reference *reference)
 {
     return ((const struct reference_entry *)reference)->node;

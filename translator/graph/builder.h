@@ -133,6 +133,10 @@ bool is_ours(const struct builder *b);
 const char *component_name(const struct component *component);
 /* The position of `name` in a tuple of names, or -1. */
 int find_component(const struct tuple *tuple, const char *name);
+/* Whether two terms, which may be NULL, differ only in spacing, parentheses and what the tuples
+ * of their nodes call each component. */
+bool terms_agree(const struct term *one, const struct tuple *one_names, const struct term *other,
+                 const struct tuple *other_names);
 const struct node *node_of(const struct reference *reference);
 bool is_pointer(const struct items *items);
 /* False for pointers, structs and unions. The name of a typedef does not tell. */

@@ -151,17 +151,24 @@ static void check_repeat(struct builder *b, const struct node *first, const stru
     report_note(b, first->name.span, "'%s' is first declared here", again->name.text);
 }
 
-static const char *length_text(struct builder *b, const struct node *node)
+/* `[x : 3] zeroed;` looks as if it chose one item. */
+static void warn_of_chosen_keys(struct builder *b, const struct node *node)
 {
-    return node->length ? span_text(b->arena, node->length->span) : "";
+    EACH (component, node->tuple.components)
+        if (!component_name(component) && !component->type.text)
+            report_warning(b, component->span,
+                           "this has no effect: attributes are for every item of '%s'",
+                           node->name.text);
 }
 
 static void warn_of_other_length(struct builder *b, const struct node *first,
                                  const struct node *again)
 {
-    if (again->extent == EXTENT_NONE && only_adds_attributes(again))
+    bool is_refused = is_ours(b) && !only_adds_attributes(again);
+    if (is_refused || (again->extent == EXTENT_NONE && !again->type.text))
         return;
-    if (again->extent == first->extent && !strcmp(length_text(b, again), length_text(b, first)))
+    if (again->extent == first->extent &&
+        terms_agree(first->length, &first->tuple, again->length, &again->tuple))
         return;
     report_warning(b, again->span, "'%s' keeps the length that it is declared with, not this one",
                    again->name.text);
@@ -170,8 +177,10 @@ static void warn_of_other_length(struct builder *b, const struct node *first,
 
 static void declare_items(struct builder *b, const struct node *node)
 {
-    if (only_adds_attributes(node))
+    if (only_adds_attributes(node)) {
+        warn_of_chosen_keys(b, node);
         return;
+    }
     struct item_entry *entry = table_find(&b->items, node->name.text);
     if (entry) {
         check_repeat(b, entry->declaration, node);
