@@ -85,6 +85,32 @@ test_faults_of_a_graph() {
     refuses 1 "G.cnc:1:38: error: '\$initialize' cannot have inputs" build
 }
 
+# warns_of_tuning MESSAGE TUNING
+warns_of_tuning() {
+    echo "$2" >t.cnct
+    refuses 0 "t.cnct:1:$1" cnc translate G.cnc --tuning t.cnct -o out
+}
+
+test_what_is_passed_over() {
+    local ends='[ int x: i ]; ( $initialize: () ); ( $finalize: () );'
+    printf '%s\n' "$ends" '( s: i ) <- ( x: i );' >G.cnc
+    refuses 0 'G.cnc:2:13: warning: this input is read as an item' cnc translate G.cnc -o out
+
+    printf '%s\n' "$ends" '( s: i, j ); ( u: i );' >G.cnc
+    warns_of_tuning '6: warning: a second collection' '(s), (u): { priority: 1 };'
+    warns_of_tuning '8: warning: a second collection' '[x] -> (s): { distfn: 1 };'
+    warns_of_tuning '6: warning: a condition' '$if (i) { (s) }: { priority: 1 };'
+    warns_of_tuning '11: warning: a condition' '(s) $when(i): { priority: 1 };'
+    warns_of_tuning '5: warning: an attribute' '(s) priority=1;'
+    warns_of_tuning '6: warning: an affinity' '(s @ GPU=1): { priority: 1 };'
+    warns_of_tuning '5: warning: a component' '(s: j, i): { priority: i };'
+    warns_of_tuning '8: warning: a component' '[x: i, j]: { distfn: i };'
+    warns_of_tuning '12: warning: a parameter' '$param int n = 3;'
+    warns_of_tuning "10: warning: '\$include'" '$include "a.h";'
+    echo '(s: i, j): { priority: i }; [x]: { distfn: i };' >t.cnct
+    [[ -z $(cnc translate G.cnc --tuning t.cnct -o out 2>&1) ]] || fail 'a plain tuning is warned of'
+}
+
 test_faults_of_sources_and_tunings() {
     echo '( $initialize: () ); ( s: i ); ( $finalize: () );' >G.cnc
     refuses 1 'G.cnc:1:24: error: G_s is not defined: write it in G_s.c' build

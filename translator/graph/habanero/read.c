@@ -248,6 +248,9 @@ static void link_step(const struct reader *r, struct routine *step)
 {
     EACH (input, step->inputs) {
         const struct node *node = input->node;
+        if (node->kind == NODE_STEP)
+            diag_warning(r->diag, node->span, "this input is read as an item; write '[%s ...]'",
+                         node->name.text);
         if (step->index == INITIALIZE)
             diag_error(r->diag, node->span, "'$initialize' cannot have inputs");
         else

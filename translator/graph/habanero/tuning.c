@@ -51,6 +51,55 @@ static void apply(struct habanero *h, struct routine *step, struct collection *i
     }
 }
 
+static void warn_of_ignored(struct span span, const char *what, struct diag *diag)
+{
+    diag_warning(diag, span, "%s has no effect in a tuning file", what);
+}
+
+/* A tuning's expressions use the `names` that the graph gives to the components. */
+static void warn_of_extras(const struct node *node, string_list names, struct diag *diag)
+{
+    if (node->when || node->arm)
+        warn_of_ignored((node->when ? node->when : node->arm->condition)->span, "a condition",
+                        diag);
+    EACH (attribute, node->attributes)
+        warn_of_ignored(attribute->name.span, "an attribute outside ': { }'", diag);
+    EACH (affinity, node->affinities)
+        warn_of_ignored(affinity->name.span, "an affinity", diag);
+    for (int i = 0; i < node->tuple.components.count; i++) {
+        const struct component *component = node->tuple.components.at[i];
+        const struct term *value = component->value;
+        if (i >= names.count || !value || value->kind != TERM_NAME ||
+            strcmp(value->text, names.at[i]) != 0)
+            warn_of_ignored(component->span, "a component that is not the graph's", diag);
+    }
+}
+
+static void warn_of_others(const struct statement *statement, const struct node *tuned,
+                           struct diag *diag)
+{
+    EACH (group, statement->groups)
+        EACH (node, group->nodes)
+            if (node != tuned)
+                warn_of_ignored(node->span, "a second collection of a statement", diag);
+}
+
+static void warn_of_directives(const struct tree *tree, struct diag *diag)
+{
+    EACH (param, tree->params)
+        warn_of_ignored(param->name.span, "a parameter", diag);
+    EACH (requirement, tree->requirements)
+        warn_of_ignored(requirement->condition->span, "'$require'", diag);
+    EACH (tune, tree->tunes)
+        warn_of_ignored(tune->name.span, "'$tune'", diag);
+    EACH (include, tree->includes)
+        warn_of_ignored(include.span, "'$include'", diag);
+    EACH (link, tree->links)
+        warn_of_ignored(link.span, "'$link'", diag);
+    if (tree->context.text)
+        warn_of_ignored(tree->context.span, "'$context'", diag);
+}
+
 static void tune(struct habanero *h, const struct statement *statement, struct diag *diag)
 {
     node_list heads = statement->groups.at[0]->nodes;
@@ -63,22 +112,27 @@ static void tune(struct habanero *h, const struct statement *statement, struct d
     struct routine *step = is_step ? find_step(h, node->name.text) : NULL;
     struct collection *items =
         is_step ? NULL : (struct collection *)table_find(&h->collections_by_name, node->name.text);
-    if (!statement->tuning.count && node->tuple.given)
+    if (!statement->tuning.count && node->tuple.given) {
         diag_error(diag, node->span, "affinity groups are not supported");
-    else if (!step && !items)
+    } else if (!step && !items) {
         diag_error(diag, node->name.span, "%s has no %s '%s'", h->name,
                    is_step ? "step" : "item collection", node->name.text);
-    else
+    } else {
+        warn_of_extras(node, step ? step->tag : items->key, diag);
+        warn_of_others(statement, node, diag);
         EACH (entry, statement->tuning)
             apply(h, statement->groups.count == 1 ? step : NULL, items, entry, diag);
+    }
 }
 
 bool habanero_tune(struct habanero *h, const struct source *tuning, struct diag *diag)
 {
     int earlier_errors = diag->errors;
     const struct tree *tree = parse(h->arena, tuning, diag);
-    if (tree)
-        EACH (statement, tree->statements)
-            tune(h, statement, diag);
+    if (!tree)
+        return false;
+    warn_of_directives(tree, diag);
+    EACH (statement, tree->statements)
+        tune(h, statement, diag);
     return diag->errors == earlier_errors;
 }
