@@ -46,8 +46,18 @@ class ProgramTest(unittest.TestCase):
         self.folder = Path(folder.name)
 
     def launch(self, arguments: str, status: int = 0, **variables: str) -> Finished:
+        return self.launch_through([], arguments, status, variables)
+
+    def launch_after(self, prelude: str, arguments: str, status: int) -> Finished:
+        """In a shell that has first run the commands of `prelude`."""
+        shell = ["bash", "-ec", prelude + '; exec "$@"', "bash"]
+        return self.launch_through(shell, arguments, status, {})
+
+    def launch_through(
+        self, starter: list[str], arguments: str, status: int, variables: dict[str, str]
+    ) -> Finished:
         done = subprocess.run(
-            [str(self.program), *arguments.split()],
+            [*starter, str(self.program), *arguments.split()],
             cwd=self.folder,
             env=environment(variables),
             stdin=subprocess.DEVNULL,

@@ -94,6 +94,26 @@ class StatedKeys(ProgramTest):
         self.assertEqual((self.folder / "old.npy").read_text(), "old")
         self.assertEqual(sorted(path.name for path in self.folder.iterdir()), ["in", "old.npy"])
 
+    def test_a_disk_that_fills_is_reported_and_the_old_file_stays(self) -> None:
+        for name in ["old.npy", "old.txt", "old.csv"]:
+            arguments = self.given("grid", "1 2 3 4 5 6") + f" --out grid={name}"
+            self.output(arguments)
+            size = (self.folder / name).stat().st_size
+            (self.folder / name).write_text("old")
+            for room in [0, size // 2, size - 1]:
+                limit = f"trap '' XFSZ; prlimit --pid $$ --fsize={room}"
+                done = self.launch_after(limit, arguments, 1)
+                self.assertIn(f"--out grid={name}: File too large", done.stderr)
+                self.assertEqual(done.stdout, GRID)
+                self.assertEqual((self.folder / name).read_text(), "old")
+        self.assertEqual(len(list(self.folder.iterdir())), 4)
+
+    def test_results_that_cannot_be_printed_are_reported(self) -> None:
+        for extra in ["", " --out grid=-"]:
+            arguments = self.given("grid", "1 2 3 4 5 6") + extra
+            done = self.launch_after("exec >/dev/full", arguments, 1)
+            self.assertIn("cannot write the results: No space left", done.stderr)
+
 
 class BareKeys(ProgramTest):
     graph = "bare.cnc"
