@@ -108,7 +108,7 @@ test_what_is_passed_over() {
     warns_of_tuning '12: warning: a parameter' '$param int n = 3;'
     warns_of_tuning "10: warning: '\$include'" '$include "a.h";'
     echo '(s: i, j): { priority: i }; [x]: { distfn: i };' >t.cnct
-    [[ -z $(cnc translate G.cnc --tuning t.cnct -o out 2>&1) ]] || fail 'a plain tuning is warned of'
+    [[ -z $(cnc translate G.cnc --tuning t.cnct -o out 2>&1) ]] || fail 'a warning is false'
 }
 
 test_faults_of_sources_and_tunings() {
