@@ -20,6 +20,12 @@ gives() {
     [[ $output == *"$1"* ]] || ! echo "'${*:2}' gave '$output', not '$1'"
 }
 
+# libcnc exports what the installed headers declare, and two functions that `cnc tune` shares.
+may_be_exported() {
+    [[ $1 == cnc_read_yaml || $1 == cnc_tuning_entries ]] || grep -rqw "$1" "$prefix/include" ||
+        ! echo "libcnc exports $1, which is in no header"
+}
+
 # The files come from the manual, so that it is what is tested.
 copy_from_manual() {
     awk -v first="# $1" '$0 == first { copying = 1 } /^```/ { copying = 0 } copying' \
@@ -56,7 +62,7 @@ mv "$work/first prefix" "$prefix"
 
 gives cnc_graph_run nm -D --defined-only "$prefix/lib/libcnc.so"
 for symbol in $(nm -D --defined-only -j "$prefix/lib/libcnc.so"); do
-    grep -rqw "$symbol" "$prefix/include" || ! echo "libcnc exports $symbol, which is in no header"
+    may_be_exported "$symbol"
 done
 
 enter_new_project 'cnc run'
